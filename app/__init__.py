@@ -1,0 +1,1 @@
+"""The window, and the launcher that chooses between it and the commands."""

@@ -1,0 +1,142 @@
+"""The plain values that `Library` takes and returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Label = Literal["spam", "ham"]
+Verdict = Literal["spam", "ham", "unsure"]
+View = Literal["spam", "ham", "unsure", "unlabelled"]
+Order = Literal["date", "score", "teach", "sender", "subject", "label"]
+ModelName = Literal["combined", "multinomial", "bernoulli", "logistic"]
+ImportLabel = Literal["auto", "spam", "ham", "none"]
+Origin = Literal["folder", "flag", "click"]
+ActionKind = Literal["mark", "import", "reset"]
+Span = tuple[int, int]
+
+# Called with (done, total) between transactions, so it may use the library, or raise
+# CancelledError. Long work calls it often, and `total` is 0 when it is not known.
+Progress = Callable[[int, int], None]
+
+
+def no_progress(done: int, total: int) -> None:
+    """The progress callback of callers who do not watch."""
+
+
+class Thresholds(NamedTuple):
+    """Log-odds at or below `ham` are ham, at or above `spam` are spam, and unsure between."""
+
+    ham: float
+    spam: float
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """What the filter makes of one message."""
+
+    source: str
+    subject: str
+    verdict: Verdict
+    p_spam: float
+    log_odds: float
+    rule: str | None  # the address or domain whose sender rule decided the verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Row(Score):
+    """A stored message, as lists show it."""
+
+    id: int
+    date: str | None  # ISO 8601, in UTC
+    sender: str
+    label: Label | None
+    origin: Origin | None
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """One word or signal, and the log-odds that it adds."""
+
+    field: str  # "body", "subject", or a header's or other signal's name
+    text: str
+    weight: float
+    spans: list[Span]  # code points of the body or the subject; empty for other fields
+    seen: tuple[int, int] | None  # labelled (spam, ham) messages that hold this word
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation(Score):
+    """A score with its reasons: `prior` plus every weight equals `log_odds`."""
+
+    model: ModelName
+    text: str
+    prior: float
+    evidence: list[Evidence]  # strongest first
+
+
+@dataclass(frozen=True, slots=True)
+class Needs:
+    """What the filter still wants before it gives verdicts."""
+
+    spam: int  # more spam labels
+    ham: int  # more ham labels
+    teach: int  # more Teach answers, or else a folder of ham, before any `spam` verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    """Totals. `spam` and `ham` count labels, and `views` counts what each view holds."""
+
+    messages: int
+    spam: int
+    ham: int
+    views: dict[View, int]
+    updating: bool  # `views` may still change when `Library.rescore` runs
+    needs: Needs
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """One step of the undo stack."""
+
+    kind: ActionKind
+    label: Label | None  # what a mark gave
+    messages: int
+
+
+class Skipped(NamedTuple):
+    """Something that was left out of an import, and why."""
+
+    source: str
+    reason: str
+
+
+@dataclass(slots=True)
+class ImportSummary:
+    """What an import did."""
+
+    added: int = 0
+    duplicates: int = 0
+    spam: int = 0  # labels given
+    ham: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    cancelled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class WordRow:
+    """A line of the word table."""
+
+    word: str
+    spam: int  # labelled messages that hold it
+    ham: int
+    weight: float  # log-odds that each occurrence adds in the multinomial model
+
+
+class Prediction(NamedTuple):
+    """The scores that a message had just before the user labelled it."""
+
+    label: Label
+    log_odds: dict[ModelName, float]
+    verdict: Verdict
