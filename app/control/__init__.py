@@ -1,0 +1,1 @@
+"""The library's thread, and the controller through which the window uses it."""

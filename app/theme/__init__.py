@@ -1,0 +1,1 @@
+"""How the application looks: colours, the style sheet, icons and painted bars."""

@@ -1,0 +1,57 @@
+"""Icons, fonts and bars, drawn the same way everywhere."""
+
+from functools import cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter
+from PySide6.QtWidgets import QApplication
+
+import resources
+from app.theme.colours import colours
+
+GLIDE_MILLISECONDS = 320
+
+
+@cache
+def icon(name: str) -> QIcon:
+    """One of resources/icons/ui, whose mid-tones show on both themes."""
+    return QIcon(str(resources.path(f"icons/ui/{name}.svg")))
+
+
+def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
+    """The system's font, at a multiple of its size."""
+    scaled = QApplication.font()
+    scaled.setPointSizeF(scaled.pointSizeF() * scale)
+    if bold:
+        scaled.setWeight(QFont.Weight.DemiBold)
+    return scaled
+
+
+def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(area, radius, radius)
+    painter.restore()
+
+
+def paint_bar(painter: QPainter, area: QRectF, share: float, colour: QColor) -> None:
+    """A rounded track, filled from the left by `share`, from 0 to 1."""
+    radius = min(area.height() / 2, 5)
+    fill_rounded(painter, area, colours().track, radius)
+    filled = QRectF(area.x(), area.y(), area.width() * share, area.height())
+    if filled.width() >= 0.5:
+        painter.save()
+        painter.setClipRect(filled, Qt.ClipOperation.IntersectClip)
+        fill_rounded(painter, area, colour, radius)
+        painter.restore()
+
+
+def paint_diverging_bar(painter: QPainter, area: QRectF, share: float) -> None:
+    """A bar from the middle: leftwards for ham, to -1, and rightwards for spam, to 1."""
+    middle = area.center().x()
+    length = area.width() / 2 * max(-1.0, min(share, 1.0))
+    bar = QRectF(middle, area.y(), length, area.height()).normalized()
+    fill_rounded(painter, bar, colours().leaning(share), 2)
+    painter.fillRect(QRectF(middle - 0.5, area.y() - 3, 1, area.height() + 6), colours().track)

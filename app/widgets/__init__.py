@@ -1,0 +1,1 @@
+"""Small parts that several areas of the window share."""

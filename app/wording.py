@@ -1,0 +1,49 @@
+"""Translation, and the ways of writing numbers that the whole window shares."""
+
+from PySide6.QtCore import QCoreApplication, QLocale
+
+from nbcore.results import Verdict
+
+
+def tr(text: str) -> str:
+    """Translate, outside a QObject too. Qt's lupdate files these calls under no context."""
+    return QCoreApplication.translate("", text)
+
+
+def number(count: int) -> str:
+    return QLocale().toString(count)
+
+
+def counted(count: int, one: str, many: str) -> str:
+    """`one` or `many`, with the count in place of {n}."""
+    return (one if count == 1 else many).replace("{n}", number(count))
+
+
+def messages(count: int) -> str:
+    return counted(count, tr("{n} message"), tr("{n} messages"))
+
+
+def percent(share: float) -> str:
+    """A probability, never rounded to a certainty that the filter does not have."""
+    if share > 0.999:
+        return ">99.9%"
+    if share < 0.001:
+        return "<0.1%"
+    return f"{share:.0%}" if 0.01 <= share <= 0.99 else f"{share:.1%}"
+
+
+def signed(weight: float) -> str:
+    return f"{weight:+.2f}".replace("-", "−")
+
+
+def verdict_name(verdict: Verdict) -> str:
+    return {"spam": tr("Spam"), "ham": tr("Ham"), "unsure": tr("Unsure")}[verdict]
+
+
+def model_name(model: str) -> str:
+    return {
+        "combined": tr("Combined"),
+        "multinomial": tr("Multinomial"),
+        "bernoulli": tr("Bernoulli"),
+        "logistic": tr("Logistic"),
+    }[model]
