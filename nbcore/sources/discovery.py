@@ -1,0 +1,179 @@
+"""Walks the paths that the user gave, and finds the mail folders in them."""
+
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from nbcore.errors import SourceError
+from nbcore.results import Skipped
+from nbcore.sources.files import MessageFiles
+from nbcore.sources.folder import NOT_MAIL, Folder, printable, unreadable
+from nbcore.sources.layout import folder_names, is_bookkeeping, is_message_name, is_storage
+from nbcore.sources.maildir import Maildir, name_marks
+from nbcore.sources.mbox import Mbox
+from nbcore.sources.recognise import kind_of
+from nbcore.sources.roles import Role, role_within
+from nbcore.sources.unpacking import READ_ERRORS, open_unpacked
+
+Parts = tuple[str, ...]  # of a path, from the one that the user gave downwards
+
+
+def find_folders(paths: Iterable[str | Path]) -> tuple[list[Folder], list[Skipped]]:
+    """Every mail folder at or below the paths, and the files that were passed over."""
+    search = _Search()
+    given = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100  keeps links
+    for path, typed in given.items():
+        if len(given) > 1 and is_bookkeeping(path.name) and path.exists():
+            continue
+        finds, skips = search.finds, len(search.skipped)
+        search.start(path)
+        if search.finds == finds:
+            reasons = [skip.reason for skip in search.skipped[skips:] if skip.reason != NOT_MAIL]
+            why = f" ({reasons[0]})" if reasons else ""
+            raise SourceError(f"{printable(typed)} holds no mail{why}")
+    if given and not search.folders:
+        raise SourceError(f"{', '.join(map(printable, given.values()))}: these hold no mail")
+    return list(search.folders.values()), search.skipped
+
+
+class _Search:
+    def __init__(self) -> None:
+        self.folders: dict[str, Folder] = {}
+        self.skipped: list[Skipped] = []
+        self.finds = 0
+        self._walked: set[str] = set()  # directories, with links resolved
+
+    def start(self, path: Path) -> None:
+        try:
+            mode = path.stat().st_mode
+        except FileNotFoundError:
+            raise SourceError(f"{printable(path)} does not exist") from None
+        except OSError as error:
+            raise SourceError(" ".join(unreadable(printable(path), error))) from error
+        top = path
+        while stat.S_ISDIR(mode) and is_storage(top.name, top.parent.name):
+            top = top.parent
+        if path.name == "mbox" and path.parent.suffix == ".mbox":
+            top = path.parent
+        self._walked.clear()
+        pending = [(path, path.relative_to(top.parent).parts)]
+        while pending:  # not recursion, which a deep tree would exhaust
+            path, parts = pending.pop()
+            try:
+                pending += reversed(self._visit(path, parts))
+            except READ_ERRORS as error:
+                self.skipped.append(unreadable(printable(path), error))
+
+    def _visit(self, path: Path, parts: Parts) -> list[tuple[Path, Parts]]:
+        """Take in a file, or give what is to be visited in a directory."""
+        status = path.stat()
+        if stat.S_ISREG(status.st_mode):
+            self._file(path, parts, status.st_size)
+        elif not stat.S_ISDIR(status.st_mode):
+            self.skipped.append(Skipped(printable(path), "not an ordinary file"))
+        elif (real := os.path.realpath(path)) not in self._walked:
+            self._walked.add(real)
+            return [(path / name, (*parts, name)) for name in _worth_visiting(path)]
+        return []
+
+    def _file(self, path: Path, parts: Parts, size: int) -> None:
+        if len(parts) > 1 and parts[-2] in ("cur", "new") and _is_maildir(path):
+            self._message(path, parts, size, Maildir)
+            return
+        # Once a folder is known to hold mail, its other messages need not be opened twice.
+        if is_message_name(path.name) and printable(_home(path, parts)) in self.folders:
+            self._message(path, parts, size, MessageFiles)
+            return
+        with open_unpacked(path) as stream:
+            head = stream.peek()
+            kind = kind_of(head, path.name)
+            if kind == "mbox" and _is_one_message(path, head, size):
+                kind = "message"
+        if kind == "msg":
+            from nbcore.sources.outlook.msg import is_msg
+
+            kind = "msg" if is_msg(path) else "other"
+        if kind in ("message", "emlx", "msg"):
+            maildir = name_marks(path.name, {}) is not None
+            self._message(path, parts, size, Maildir if maildir else MessageFiles)
+        elif kind == "mbox":
+            self._keep(Mbox(path, *_name_and_role(path, parts)))
+        elif kind == "pst":
+            from nbcore.sources.outlook.pst import pst_folders
+
+            for found in pst_folders(path):
+                if isinstance(found, Skipped):
+                    self.skipped.append(found)
+                else:
+                    self._keep(found)
+        elif kind in ("zip", "tar"):
+            from nbcore.sources.archives import Tar, Zip
+
+            archive = (Zip if kind == "zip" else Tar)(path, *_name_and_role(path, parts))
+            if archive.holds_mail():
+                self._keep(archive)
+            else:
+                self.skipped.append(Skipped(printable(path), NOT_MAIL))
+        elif kind == "other":
+            self.skipped.append(Skipped(printable(path), NOT_MAIL))
+        elif is_message_name(path.name):
+            self.skipped.append(Skipped(printable(path), "an empty file"))
+
+    def _message(self, path: Path, parts: Parts, size: int, kind: type[MessageFiles]) -> None:
+        home = _home(path, parts)
+        folder = self.folders.get(printable(home))
+        if not isinstance(folder, MessageFiles):
+            folder = kind(home, *_name_and_role(home, parts[:-1]))
+        if path not in folder.files:
+            folder.add(path, size)
+        self._keep(folder)
+
+    def _keep(self, folder: Folder) -> None:
+        self.folders.setdefault(folder.key, folder)
+        self.finds += 1
+
+
+def _worth_visiting(directory: Path) -> list[str]:
+    names = {child.name for child in directory.iterdir()}
+    if "prefs.js" in names and names & {"Mail", "ImapMail"}:  # a Thunderbird profile
+        names &= {"Mail", "ImapMail"}
+    if names & {"cur", "new"}:
+        names -= {"tmp"}  # deliveries that have not finished
+    if "Messages" in names:
+        names -= {"Attachments"}
+    # Sorted by length first, so that MH's message 9 comes before its 10.
+    return sorted(
+        (name for name in names if not is_bookkeeping(name)),
+        key=lambda name: (len(name) if name.isdigit() else 0, name),
+    )
+
+
+def _is_maildir(file: Path) -> bool:
+    """Tells cur/ and new/ from ordinary folders that happen to be called so."""
+    home = file.parent.parent
+    return file.parent.name == "cur" or (home / "cur").is_dir() or (home / "tmp").is_dir()
+
+
+def _is_one_message(path: Path, head: bytes, size: int) -> bool:
+    """Whether a file with a "From " line is a saved message, rather than a folder."""
+    if is_message_name(path.name) or name_marks(path.name, {}):
+        return True
+    numbered = path.name.removeprefix("msg.") != path.name or path.name[0].isdigit()
+    indexed = path.with_name(f"{path.name}.msf").exists()
+    return numbered and not indexed and size < 1 << 20 and b"\nFrom " not in head
+
+
+def _home(file: Path, parts: Parts) -> Path:
+    """The directory of a message file's folder, or the file itself if it was given alone."""
+    home = file.parent if len(parts) > 1 else file
+    for _ in parts[2:]:
+        if not is_storage(home.name, home.parent.name):
+            break
+        home = home.parent
+    return home
+
+
+def _name_and_role(path: Path, parts: Parts) -> tuple[str, Role]:
+    names = folder_names(parts)
+    return "/".join(names) or path.name, role_within(names)

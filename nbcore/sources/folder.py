@@ -1,0 +1,72 @@
+"""What every kind of source has in common."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from nbcore.mail.limits import MAX_MESSAGE_BYTES
+from nbcore.results import Label, Skipped
+from nbcore.sources.roles import Role
+
+DELETED = "deleted in the mail program"
+NOT_MAIL = "not mail"
+TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES >> 20} MB for one message"
+
+
+class Found(NamedTuple):
+    """One message, with what its container says about it."""
+
+    raw: bytes
+    source: str  # begins with the path of the file that it came from
+    role: Role = "other"
+    flag: Label | None = None  # what the user's own marks on it imply
+    partial: bool = False
+    size: int = 0  # how much of `Folder.size` it accounts for
+    bookmark: str = ""  # makes `Folder.read` go on after this message
+
+
+Items = Iterator[Found | Skipped]
+Known = Callable[[str], bool]
+
+
+def never(source: str) -> bool:
+    """The `known` of a first reading."""
+    return False
+
+
+class Folder(ABC):
+    """One mail folder, however it is stored."""
+
+    size: int  # bytes of mail, estimated without reading it all
+
+    def __init__(self, path: Path, name: str, role: Role) -> None:
+        self.path = path  # the file or directory to watch
+        self.key = printable(path)
+        self.name = printable(name)
+        self.role = role
+
+    def count(self) -> int:
+        """How many messages it holds."""
+        return sum(isinstance(item, Found) for item in self.read())
+
+    @abstractmethod
+    def read(self, bookmark: str = "", known: Known = never) -> Items:
+        """Stream the messages. Whatever cannot be read is yielded as `Skipped`, never raised.
+
+        Folders in one file go on after `bookmark`, or from the top if it no longer fits.
+        Folders with a file per message leave unopened each source that is `known`.
+        """
+
+
+def printable(path: str | Path) -> str:
+    """A path as storable text, with undecodable bytes written as escapes."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+def unreadable(source: str, error: Exception) -> Skipped:
+    """Why a file was left out, in the system's words."""
+    if isinstance(error, FileNotFoundError):
+        return Skipped(source, "no longer there")
+    return Skipped(source, f"cannot be read: {getattr(error, 'strerror', None) or error}")

@@ -1,0 +1,64 @@
+"""What paths mean in mail programs' stores: which name folders, and which hold no mail."""
+
+import re
+from collections.abc import Sequence
+
+from nbcore.sources.roles import readable_name
+
+_STORAGE_SUFFIX = re.compile(
+    r"(\.(sbd|mbox|mbx|mbs|imapmbox|txt|gz|bz2|xz|zip|tar|tgz|pst|ost|directory))+$", re.I
+)
+_APPLE_ID = re.compile(r"[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}", re.I)
+_MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
+
+_BOOKKEEPING = re.compile(
+    r"""
+      \._.* | \.DS_Store | __MACOSX | Thumbs\.db | desktop\.ini | \.git | \.notmuch
+    # Thunderbird, Evolution, KMail and Eudora
+    | .*\.(msf|mozmsgs|cmeta|ev-summary(-meta)?|ibex\.index(\.data)?|index(\.ids|\.sorted)?|toc)
+    | (msgFilterRules|popstate|rules|hostinfo)\.dat | (filter|junk)log\.html | folders\.db
+    | nstmp(-\d+)? | .*\.lock
+    # Apple Mail
+    | table_of_contents | .*\.(plist|emlxpart) | MailData
+    # Maildir servers and synchronisers
+    | dovecot[-.].* | courier(imap|pop3).* | maildirfolder | maildirsize | \.?subscriptions
+    | \.imap | \.uidvalidity | \.mbsyncstate.* | \.isyncuidmap\.db
+    # MH, which keeps a removed message as ",12" or "#12"
+    | \.mh_sequences | \.xmhcache | \.(claws|sylpheed)_(cache|mark) | [,\#]\d+
+    # Takeout
+    | archive_browser\.html
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_bookkeeping(name: str) -> bool:
+    """Whether this is an index or the like, which nobody would miss from an import."""
+    return _BOOKKEEPING.fullmatch(name) is not None
+
+
+def is_message_name(name: str) -> bool:
+    """Whether the file is named as one message, and so names no folder."""
+    return name.lower().removesuffix(".gz").endswith(_MESSAGE_SUFFIXES)
+
+
+def is_storage(name: str, parent: str) -> bool:
+    """Whether a directory is only part of how the folder above it is stored."""
+    if name in ("cur", "new", "Messages"):
+        return True
+    if name == "Data" or name.isdigit():  # Apple Mail: X.mbox/ID/Data/3/1/Messages
+        return parent == "Data" or bool(_APPLE_ID.fullmatch(parent)) or len(name + parent) == 2
+    return bool(_APPLE_ID.fullmatch(name))
+
+
+def folder_names(parts: Sequence[str]) -> list[str]:
+    """The nested folders that a path's parts stand for, as their mail program shows them."""
+    names: list[str] = []
+    for parent, part in zip(["", *parts], parts, strict=False):
+        if is_storage(part, parent) or (part == "mbox" and parent.endswith(".mbox")):
+            continue
+        name = _STORAGE_SUFFIX.sub("", part)
+        # Maildir++ and IMAP synchronisers write nesting with dots.
+        nested = name.startswith((".", "[")) or name.upper().startswith("INBOX.")
+        names += filter(None, name.split(".") if nested else [name])
+    return [readable_name(name) for name in names]

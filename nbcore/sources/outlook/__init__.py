@@ -1,0 +1,1 @@
+"""Outlook's files, which hold MAPI properties where other programs hold messages."""
