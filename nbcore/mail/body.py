@@ -1,0 +1,116 @@
+"""Decides which parts a reader is shown, and which are attachments."""
+
+import re
+
+from nbcore.mail.charsets import codec_for, decode_text
+from nbcore.mail.headers import decode_header, parameters
+from nbcore.mail.message import Attachment
+from nbcore.mail.mime import MESSAGE_TYPES, Part
+from nbcore.mail.passage import Passage, join_passages
+from nbcore.mail.plain import strip_enriched, tidy, unflow
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_TEXT_TYPES = {
+    *_HTML_TYPES,
+    "message/delivery-status",
+    "message/disposition-notification",
+    "message/feedback-report",
+    "message/global-delivery-status",
+    "text/enriched",
+    "text/markdown",
+    "text/plain",
+    "text/rfc822-headers",
+    "text/richtext",
+}
+_META_CHARSET = re.compile(rb"""<meta\s[^<>]*?charset\s*+=[\s"']*+([\w-]++)""", re.IGNORECASE)
+_FORWARDED_FIELDS = ("From", "Date", "Subject")
+
+
+def read_body(part: Part) -> Passage:
+    """What the reader sees of a part and the parts inside it."""
+    if not part.children:
+        return _read_text(part) if _is_shown(part) else Passage()
+    if part.content_type in MESSAGE_TYPES:
+        return join_passages([_forwarded_heading(part.children[0]), read_body(part.children[0])])
+    if part.content_type == "multipart/alternative":
+        # The last is the sender's best, but mail programs show HTML wherever it stands.
+        return _first_readable(sorted(reversed(part.children), key=_lacks_html))
+    if part.content_type == "multipart/related":
+        # The others are the root's resources, and show only where it refers to them.
+        return _first_readable(sorted(part.children, key=lambda child: not _is_root(child, part)))
+    return join_passages([read_body(child) for child in part.children])
+
+
+def list_attachments(parts: list[Part]) -> list[Attachment]:
+    return [
+        Attachment(_file_name(part), part.content_type, _decoded_size(part))
+        for part in parts
+        if (_is_attached(part) and part.content_type in MESSAGE_TYPES)
+        or not (part.children or _is_shown(part))
+    ]
+
+
+def _is_attached(part: Part) -> bool:
+    disposition = part.fields.get(b"content-disposition")
+    return bool(disposition and disposition.lstrip(b' \t\n"').lower().startswith(b"attachment"))
+
+
+def _is_shown(part: Part) -> bool:
+    return part.content_type in _TEXT_TYPES and not _is_attached(part)
+
+
+def _lacks_html(part: Part) -> bool:
+    return part.content_type not in _HTML_TYPES and all(map(_lacks_html, part.children))
+
+
+def _is_root(part: Part, related: Part) -> bool:
+    start = related.parameters.get("start")
+    return bool(start and start in part.head)
+
+
+def _first_readable(parts: list[Part]) -> Passage:
+    hidden = 0
+    for part in parts:
+        passage = read_body(part)
+        hidden = passage.hidden = passage.hidden + hidden
+        if not passage.is_blank():
+            break
+    return passage
+
+
+def _read_text(part: Part) -> Passage:
+    content = part.content()
+    if part.content_type in _HTML_TYPES:
+        from nbcore.mail.html import read_html  # most runs on one message never need it
+
+        return read_html(decode_text(content, _html_charset(part, content)))
+    text = tidy(decode_text(content, part.charset))
+    if part.parameters.get("format", b"").lower() == b"flowed":
+        text = unflow(text, part.parameters.get("delsp", b"").lower() == b"yes")
+    elif part.content_type in ("text/enriched", "text/richtext"):
+        text = strip_enriched(text)
+    return Passage(text, [], [], [])
+
+
+def _html_charset(part: Part, content: bytes) -> str:
+    meta = not codec_for(part.charset) and _META_CHARSET.search(content, 0, 4096)
+    # A page whose tags can be read as ASCII is not in UTF-16, whatever it says.
+    return meta[1].decode().lower().replace("utf-16", "utf-8") if meta else part.charset
+
+
+def _forwarded_heading(message: Part) -> Passage:
+    fields = ((name, message.fields.get(name.lower().encode())) for name in _FORWARDED_FIELDS)
+    lines = (f"{name}: {decode_header(value, message.charset)}" for name, value in fields if value)
+    return Passage("\n".join(lines).rstrip())
+
+
+def _file_name(part: Part) -> str:
+    disposition = parameters(part.fields.get(b"content-disposition", b""))
+    name = disposition.get("filename") or part.parameters.get("name", b"")
+    return decode_header(name, part.charset)
+
+
+def _decoded_size(part: Part) -> int:
+    size = part.end - part.start
+    # A line of 76 base64 letters holds 57 bytes.
+    return size * 57 // 77 if part.encoding == "base64" else size

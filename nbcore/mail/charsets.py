@@ -1,0 +1,118 @@
+"""Bytes to text, given a charset label that may be missing or wrong."""
+
+import codecs
+import re
+from encodings.aliases import aliases
+from functools import lru_cache
+
+import chardetng_py
+import webencodings
+
+# Mail labelled with the first is written in the second, which extends it.
+_SUPERSETS = {
+    "big5": "cp950",
+    "euc_jp": "euc_jis_2004",
+    "euc_kr": "cp949",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "iso2022_jp": "iso2022_jp_ext",
+    "iso8859-1": "cp1252",
+    "shift_jis": "cp932",
+}
+# Python also has codecs that are no charsets, such as "hex" and "punycode".
+_CHARSETS = set(aliases.values()) - {"ascii"} | {"cp720", "cp737", "cp874", "koi8_u"}
+_SEVEN_BIT = ("iso2022", "utf-7", "hz")
+_WIDE = ("utf-16", "utf-32")
+_DOUBLE_BYTE = {"big5hkscs", "cp932", "cp949", "cp950", "euc_jis_2004", "gb18030"}
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+BYTE_ORDER_MARKS = tuple(_MARKS)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_EIGHT_BIT_RUN = re.compile(rb"[\x80-\xff].{0,200}", re.DOTALL)
+_JAPANESE_ESCAPE = b"\x1b$B"
+
+
+def decode_text(data: bytes, label: str = "") -> str:
+    """The text that the sender meant, with no surrogates and no NUL."""
+    codec = codec_for(label)
+    if data.startswith(BYTE_ORDER_MARKS):
+        text = data.decode(marked_codec(data), "replace")
+    elif codec.startswith(_WIDE) and (b"\0" in data or not data.isascii()):
+        text = data.decode(_with_byte_order(codec, data), "replace")
+    elif not data.isascii():
+        text = _decode_eight_bit(data, codec)
+    elif codec.startswith(_SEVEN_BIT):
+        text = _SURROGATE.sub("\ufffd", data.decode(codec, "replace"))
+    elif 0x1B in data and _JAPANESE_ESCAPE in data:
+        text = data.decode(codec_for("iso-2022-jp"), "replace")
+    else:
+        text = data.decode("ascii")
+    return text.replace("\0", "") if "\0" in text else text
+
+
+def marked_codec(data: bytes) -> str:
+    """The codec named by the byte-order mark that the data starts with."""
+    return next(codec for mark, codec in _MARKS.items() if data.startswith(mark))
+
+
+@lru_cache(maxsize=256)
+def codec_for(label: str) -> str:
+    """Python's codec for a label; empty if the label is unknown or promises only ASCII."""
+    label = label.strip("\"' \t").lower()
+    if "ascii" in label or not label.isascii():
+        return ""
+    web = webencodings.lookup(label)
+    if web and web.name not in ("replacement", "x-user-defined") and label != "utf-16":
+        name: str = web.codec_info.name
+    else:
+        key = re.sub(r"[^a-z0-9]+", "_", label).removeprefix("x_")
+        key = re.sub(r"^(?:windows|win|cp|ms)_?(?=\d)", "cp", key)
+        key = aliases.get(key, key)
+        if key not in _CHARSETS or key.endswith(("_codec", "rot_13", "mbcs")):
+            return ""
+        name = codecs.lookup(key).name
+    return _SUPERSETS.get(name, name)
+
+
+def _with_byte_order(codec: str, data: bytes) -> str:
+    if codec not in _WIDE:
+        return codec
+    return codec + ("-le" if data[1::2].count(0) > data[::2].count(0) else "-be")
+
+
+def _decode_eight_bit(data: bytes, codec: str) -> str:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        pass
+    else:
+        # Other charsets are hardly ever valid UTF-8, except for a few double-byte characters.
+        if codec not in _DOUBLE_BYTE or len(data) > 16 or max(text) >= "\u0800":
+            return text
+    if codec and not codec.startswith(_SEVEN_BIT):
+        text = data.decode(codec, "replace")
+        if _mostly_sound(text):
+            return text
+    elif _mostly_sound(text := data.decode("utf-8", "replace"), tolerance=10):
+        return text
+    return data.decode(_guess_codec(data), "replace")
+
+
+def _mostly_sound(text: str, tolerance: int = 2) -> bool:
+    """Whether the faults are few enough to be damage, and not a sign of another charset."""
+    faults = text.count("\ufffd")
+    return not faults or faults * tolerance <= len(text) - len(text.encode("ascii", "ignore"))
+
+
+def _guess_codec(data: bytes) -> str:
+    # The detector is slow, and learns nothing from long stretches of ASCII.
+    sample = bytearray()
+    for run in _EIGHT_BIT_RUN.finditer(data):
+        sample += data[max(run.start() - 2, 0) : run.end()]
+        break
+    return codec_for(chardetng_py.detect(sample)) or "cp1252"
