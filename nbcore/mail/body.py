@@ -34,7 +34,7 @@ def read_body(part: Part) -> Passage:
         return join_passages([_forwarded_heading(part.children[0]), read_body(part.children[0])])
     if part.content_type == "multipart/alternative":
         # The last is the sender's best, but mail programs show HTML wherever it stands.
-        return _first_readable(sorted(reversed(part.children), key=_lacks_html))
+        return _first_readable(sorted(part.children[::-1], key=_lacks_html))
     if part.content_type == "multipart/related":
         # The others are the root's resources, and show only where it refers to them.
         return _first_readable(sorted(part.children, key=lambda child: not _is_root(child, part)))

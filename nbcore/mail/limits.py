@@ -10,6 +10,7 @@ MAX_MIME_PARTS = 10_000
 MAX_HTML_DEPTH = 5_000
 MAX_HTML_TAGS = 1_000_000
 MAX_HTML_ATTRIBUTES = 1_000
+MAX_STYLE_STEPS = 5_000_000
 
 
 def past_limit(limit: int, what: str) -> LimitError:

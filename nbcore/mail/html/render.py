@@ -1,13 +1,133 @@
 """Walks an HTML document and writes down what is visible."""
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from nbcore.mail.html.elements import NEVER_SHOWN, Gap, attribute_css, names
+from nbcore.mail.html.nesting import check_nesting
+from nbcore.mail.html.style import PAGE, Style, style_of
+from nbcore.mail.html.stylesheet import Matches, Stylesheet, applies_on_desktop
+from nbcore.mail.html.writer import Writer
 from nbcore.mail.passage import Passage
+
+_LISTS = names("ul ol menu dir")
+_ACTIVE = _LISTS | names("a area blockquote br img li")  # these do more than hold text
+_LONGEST_IMAGE_SOURCE = 200
+_LONGEST_URL = 8_000
+_MOST_MARKUP = 100
+_LONGEST_NAME = 30
 
 
 def read_html(source: str) -> Passage:
-    tree = LexborHTMLParser(source)
-    tree.strip_tags(["style", "script", "title"])
-    for block in tree.css("p,div,br,td,li,h1,h2,h3"):
-        block.insert_after(" ")
-    return Passage(" ".join(tree.text().split()))
+    check_nesting(source)
+    tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    sheets = (n for n in tree.tags("style") if applies_on_desktop(n.attributes.get("media") or ""))
+    css = "\n".join(sheet.text() for sheet in sheets)
+    page = _Page()
+    page.walk(tree.root, Stylesheet(css) or None if css else None)
+    markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
+    return Passage(page.writer.text(), page.writer.links, page.images, markup, page.hidden)
+
+
+class _Page:
+    def __init__(self) -> None:
+        self.writer = Writer()
+        self.images: list[str] = []
+        self.markup: dict[str, str | None] = {}  # its keys are an ordered set
+        self.hidden = 0
+        self._numbers: list[int | None] = []  # the next item's, in each open list
+        self._margins: list[str] = []
+
+    def walk(self, node: LexborNode | None, sheet: Stylesheet | None) -> None:
+        """A loop with its own stack, since real mail nests deeper than Python may recurse."""
+        writer, markup = self.writer, self.markup
+        ancestors: list[tuple[LexborNode, str, Style, Matches]] = []
+        style, matches = PAGE, Matches()
+        while True:
+            while node is None:
+                if not ancestors:
+                    return
+                if style.gap > writer.gap:
+                    writer.gap = style.gap
+                node, tag, style, matches = ancestors.pop()
+                if tag in _ACTIVE:
+                    self._close(tag)
+                node = node.next
+            if text := node.text_content:
+                if style.shows_text and not style.preformatted:
+                    writer.write(text)
+                else:
+                    self._unusual_text(text, style)
+            elif (tag := node.tag or "") not in NEVER_SHOWN:
+                attributes = node.attributes
+                css, own_matches = sheet.match(tag, attributes, matches) if sheet else ("", matches)
+                if attributes:
+                    css = f"{attribute_css(tag, attributes)}{css}{attributes.get('style') or ''}"
+                if own := style_of(style, tag, css):
+                    if own.gap > writer.gap:
+                        writer.gap = own.gap
+                    if own.shows_text:
+                        markup[tag] = None
+                        markup |= attributes
+                    if tag in _ACTIVE:
+                        self._open(tag, attributes, own)
+                    ancestors.append((node, tag, style, matches))
+                    node, style, matches = node.first_child, own, own_matches
+                    continue
+                self._hide(node.text())
+            node = node.next
+
+    def _unusual_text(self, text: str, style: Style) -> None:
+        if style.shows_text:
+            self.writer.write_preformatted(text)
+            return
+        self._hide(text)
+        if style.takes_room:
+            self.writer.write(" ")
+
+    def _hide(self, text: str) -> None:
+        self.hidden += len(" ".join(text.split()))
+
+    def _open(self, tag: str, attributes: dict[str, str | None], style: Style) -> None:
+        writer = self.writer
+        if tag == "br":
+            writer.break_line()
+        elif tag in ("a", "area"):
+            writer.open_link((attributes.get("href") or "").strip()[:_LONGEST_URL])
+            if tag == "area" and style.visible:
+                writer.note_image()
+        elif tag == "img":
+            if style.visible:
+                self.images.append((attributes.get("src") or "").strip()[:_LONGEST_IMAGE_SOURCE])
+                writer.note_image()
+        elif tag == "li":
+            number = self._numbers[-1] if self._numbers else None
+            writer.marker = "• " if number is None else f"{number}. "
+            if number is not None:
+                self._numbers[-1] = number + 1
+        else:
+            self._margins.append(writer.margin)
+            if tag == "blockquote":
+                writer.indent("> ")
+            else:
+                self._open_list(tag, attributes.get("start") or "")
+
+    def _open_list(self, tag: str, start: str) -> None:
+        if self._numbers:
+            self.writer.indent("  ")
+        else:
+            self.writer.gap = Gap.PARAGRAPH
+        first = int(start) if start.isdecimal() and len(start) < 10 else 1
+        self._numbers.append(first if tag == "ol" else None)
+
+    def _close(self, tag: str) -> None:
+        if tag in ("a", "area"):
+            self.writer.close_link()
+        elif tag == "li":
+            self.writer.marker = ""
+        elif tag == "blockquote":
+            self.writer.margin = self._margins.pop()
+        elif tag in _LISTS:
+            self.writer.margin = self._margins.pop()
+            self._numbers.pop()
+            if not self._numbers:
+                self.writer.gap = Gap.PARAGRAPH
