@@ -1,0 +1,1 @@
+"""Naive Bayes as textbooks teach it, in exact fractions, on a few lines of text."""
