@@ -1,0 +1,21 @@
+"""Sets up what the scripts need, using nothing but the standard library."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip could say so
+    sys.exit("Hamlight needs Python 3.11 or newer, and this is " + sys.version.split()[0])
+
+
+def say(text: str) -> None:
+    print(f"==> {text}", file=sys.stderr, flush=True)
+
+
+def must_run(*command: "str | Path") -> None:
+    """Runs a step in the project's folder, keeping standard output for the program itself."""
+    status = subprocess.call(command, cwd=PROJECT, stdout=sys.stderr)
+    if status:
+        sys.exit(f"This step failed with status {status}: {' '.join(map(str, command))}")
