@@ -1,0 +1,1 @@
+"""The About box and the manual, both of which work offline."""

@@ -1,0 +1,59 @@
+"""Hamlight's version, and the licences of the software inside it."""
+
+import platform
+from importlib import metadata
+
+from PySide6.QtCore import qVersion
+from PySide6.QtGui import QFontDatabase, QIcon
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+import resources
+from app.widgets.basic import label
+
+ICON_SIZE = 80
+
+
+class AboutDialog(QDialog):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(self.tr("About Hamlight"))
+        picture = QLabel()
+        picture.setPixmap(QIcon(str(resources.path("icons/hamlight.svg"))).pixmap(ICON_SIZE))
+        versions = self.tr("Version {hamlight}, with Qt {qt} and Python {python}").format(
+            hamlight=metadata.version("hamlight"), qt=qVersion(), python=platform.python_version()
+        )
+        summary = self.tr(
+            "A spam filter that learns from your clicks and shows which words counted. "
+            "What it learns stays on this computer."
+        )
+        words = QVBoxLayout()
+        words.setSpacing(4)
+        words.addWidget(label("Hamlight", "title"))
+        words.addWidget(label(versions, "muted"))
+        words.addWidget(label(summary, wrap=True))
+        top = QHBoxLayout()
+        top.setSpacing(16)
+        top.addWidget(picture)
+        top.addLayout(words, 1)
+
+        licences = QPlainTextEdit(resources.licences(), readOnly=True)
+        licences.setAccessibleName(self.tr("Third-party licences"))
+        licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(24, 20, 24, 18)
+        layout.setSpacing(10)
+        layout.addLayout(top)
+        layout.addWidget(label(licences.accessibleName(), "heading"))
+        layout.addWidget(licences, 1)
+        layout.addWidget(buttons)
+        self.resize(licences.fontMetrics().horizontalAdvance("m" * 102) + 80, 520)

@@ -1,0 +1,45 @@
+"""The manual's Markdown pages, as the HTML that Qt can show."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+import resources
+
+# In reading order. Any other page follows these.
+_FIRST = ("using", "sources", "accounts", "filtering", "commands", "python", "models", "textbook")
+
+
+class Page(NamedTuple):
+    name: str  # of its file, which links use
+    title: str
+    markdown: str
+
+    def html(self) -> str:
+        parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+        tokens = parser.parse(self.markdown)
+        for token, following in pairwise(tokens):
+            if token.type == "heading_open":
+                token.attrSet("id", _anchor(following.content))
+        return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def read_pages() -> list[Page]:
+    return [_read(path) for path in sorted(resources.manual_folder().glob("*.md"), key=_place)]
+
+
+def _read(path: Path) -> Page:
+    markdown = path.read_text(encoding="utf-8")
+    return Page(path.name, markdown.partition("\n")[0].lstrip("# "), markdown)
+
+
+def _place(path: Path) -> tuple[int, str]:
+    return (_FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST), path.stem)
+
+
+def _anchor(heading: str) -> str:
+    """As GitHub makes them, so that one link serves there and here."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")

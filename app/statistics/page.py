@@ -1,0 +1,72 @@
+"""Lays out the Statistics page, and keeps the part in view up to date."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from app.control.controller import Controller
+from app.statistics.figures import Figures, summarise
+from app.statistics.record import Record
+from app.statistics.words import WordTable
+from app.widgets.basic import button, label
+from app.widgets.placeholder import Placeholder
+from nbcore.results import Thresholds
+
+
+class StatisticsPage(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._controller = controller
+        self._record_button = button(self.tr("Accuracy"), self._refresh)
+        self._words_button = button(self.tr("Words"), self._refresh)
+        top = QHBoxLayout()
+        top.setContentsMargins(20, 16, 20, 10)
+        top.setSpacing(6)
+        top.addWidget(label(self.tr("Statistics"), "title"), 1)
+        for choice in (self._record_button, self._words_button):
+            choice.setCheckable(True)
+            choice.setAutoExclusive(True)
+            top.addWidget(choice)
+        self._record_button.setChecked(True)
+
+        self._nothing = Placeholder(
+            "statistics",
+            self.tr("Nothing to measure yet"),
+            self.tr(
+                "Each time you mark a message as spam or ham, Hamlight notes what it thought "
+                "just before. This page shows how often it was right."
+            ),
+        )
+        self._record = Record()
+        self._words = WordTable(controller)
+        self._stack = QStackedWidget()
+        for part in (self._nothing, self._record, self._words):
+            self._stack.addWidget(part)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(top)
+        layout.addWidget(self._stack)
+        controller.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        if self._words_button.isChecked():
+            self._stack.setCurrentWidget(self._words)
+            self._words.refresh()
+        else:
+            self._controller.run(
+                lambda library: (summarise(library.predictions()), library.thresholds()),
+                lambda result: self._show_figures(*result),
+                owner=self,
+                key="statistics",
+            )
+
+    def _show_figures(self, figures: Figures, thresholds: Thresholds) -> None:
+        if figures.count:
+            self._record.show_figures(figures, thresholds)
+        if self._record_button.isChecked():
+            self._stack.setCurrentWidget(self._record if figures.count else self._nothing)
