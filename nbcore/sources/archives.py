@@ -1,6 +1,5 @@
 """Mail inside .zip and .tar files, such as Gmail's Takeout. Nothing is written to disk."""
 
-import io
 import tarfile
 import zipfile
 from abc import abstractmethod
@@ -11,7 +10,6 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from nbcore.errors import LimitError, SourceError
-from nbcore.results import Skipped
 from nbcore.sources.contents import read_contents
 from nbcore.sources.folder import (
     NOT_MAIL,
@@ -36,7 +34,7 @@ from nbcore.sources.unpacking import (
     unpacked_size,
 )
 
-# zipfile raises RuntimeError for a password or an unknown method, and ValueError for bad names.
+# zipfile raises RuntimeError for features that it lacks, and ValueError for bad names.
 _ARCHIVE_ERRORS = (*READ_ERRORS, tarfile.TarError, zipfile.BadZipFile, RuntimeError, ValueError)
 
 
@@ -62,14 +60,12 @@ class Archive(Folder):
                     continue
                 source = f"{self.key}/{printable(member.name)}"
                 try:
-                    yield from self._read_member(member, parts, source, allowance)
+                    if not known(source):
+                        yield from self._read_member(member, parts, source, allowance)
                 except LimitError:
                     raise
                 except _ARCHIVE_ERRORS as error:
-                    locked = "password" in str(error)
-                    yield (
-                        Skipped(source, "needs a password") if locked else unreadable(source, error)
-                    )
+                    yield unreadable(source, error)
         except _ARCHIVE_ERRORS as error:
             yield unreadable(self.key, error)
 
@@ -112,7 +108,9 @@ class Zip(Archive):
             entries = [entry for entry in archive.infolist() if entry.file_size]
             Allowance(self.path.stat().st_size).spend(sum(entry.file_size for entry in entries))
             for entry in entries:
-                yield _Member(entry.filename, entry.file_size, partial(archive.open, entry))
+                yield _Member(
+                    entry.filename, entry.file_size, partial(_open_zipped, archive, entry)
+                )
 
 
 class Tar(Archive):
@@ -129,12 +127,21 @@ class Tar(Archive):
                     yield _Member(entry.name, entry.size, partial(archive.extractfile, entry))
 
 
+def _open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
+    if entry.flag_bits & 1:
+        raise SourceError("it needs a password")
+    # zipfile expands the other methods in steps of unlimited size.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise SourceError("it is compressed in an unusual way, so unpack the archive first")
+    return archive.open(entry)
+
+
 def _may_be_mail(member: _Member) -> bool:
     """Keeps a Takeout's photographs and documents out of the estimate of its size."""
     if member.size < 1 << 20:
         return True
-    with member.open() or io.BytesIO() as stream:
-        return kind_of(stream.read(4096), member.name) != "other" or member.name.endswith(".gz")
+    with expanded(member.open(), Allowance(member.size)) as stream:
+        return kind_of(stream.peek(), member.name) != "other" or member.name.endswith(".gz")
 
 
 def _is_unfinished_delivery(parts: list[str]) -> bool:

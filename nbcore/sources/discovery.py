@@ -14,7 +14,7 @@ from nbcore.sources.maildir import Maildir, name_marks
 from nbcore.sources.mbox import Mbox
 from nbcore.sources.recognise import kind_of
 from nbcore.sources.roles import Role, role_within
-from nbcore.sources.unpacking import READ_ERRORS, open_unpacked
+from nbcore.sources.unpacking import READ_ERRORS, head_of
 
 Parts = tuple[str, ...]  # of a path, from the one that the user gave downwards
 
@@ -56,7 +56,7 @@ class _Search:
             top = top.parent
         if path.name == "mbox" and path.parent.suffix == ".mbox":
             top = path.parent
-        self._walked.clear()
+        self._walked = set(map(str, path.resolve().parents))  # a link upwards leads nowhere new
         pending = [(path, path.relative_to(top.parent).parts)]
         while pending:  # not recursion, which a deep tree would exhaust
             path, parts = pending.pop()
@@ -85,11 +85,10 @@ class _Search:
         if is_message_name(path.name) and printable(_home(path, parts)) in self.folders:
             self._message(path, parts, size, MessageFiles)
             return
-        with open_unpacked(path) as stream:
-            head = stream.peek()
-            kind = kind_of(head, path.name)
-            if kind == "mbox" and _is_one_message(path, head, size):
-                kind = "message"
+        head = head_of(path)
+        kind = kind_of(head, path.name)
+        if kind == "mbox" and _is_one_message(path, head, size):
+            kind = "message"
         if kind == "msg":
             from nbcore.sources.outlook.msg import is_msg
 
@@ -115,7 +114,7 @@ class _Search:
                 self._keep(archive)
             else:
                 self.skipped.append(Skipped(printable(path), NOT_MAIL))
-        elif kind == "other":
+        elif kind == "other" or (size and not head):
             self.skipped.append(Skipped(printable(path), NOT_MAIL))
         elif is_message_name(path.name):
             self.skipped.append(Skipped(printable(path), "an empty file"))
@@ -135,17 +134,19 @@ class _Search:
 
 
 def _worth_visiting(directory: Path) -> list[str]:
-    names = {child.name for child in directory.iterdir()}
+    with os.scandir(directory) as entries:
+        is_link = {entry.name: entry.is_symlink() for entry in entries}
+    names = set(is_link)
     if "prefs.js" in names and names & {"Mail", "ImapMail"}:  # a Thunderbird profile
         names &= {"Mail", "ImapMail"}
     if names & {"cur", "new"}:
         names -= {"tmp"}  # deliveries that have not finished
     if "Messages" in names:
         names -= {"Attachments"}
-    # Sorted by length first, so that MH's message 9 comes before its 10.
+    # A folder comes before links to it, to keep its own name, and MH's message 9 before its 10.
     return sorted(
         (name for name in names if not is_bookkeeping(name)),
-        key=lambda name: (len(name) if name.isdigit() else 0, name),
+        key=lambda name: (is_link[name], len(name) if name.isdigit() else 0, name),
     )
 
 

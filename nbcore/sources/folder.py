@@ -12,7 +12,7 @@ from nbcore.sources.roles import Role
 
 DELETED = "deleted in the mail program"
 NOT_MAIL = "not mail"
-TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES >> 20} MB for one message"
+TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES // 1_000_000} MB for one message"
 
 
 class Found(NamedTuple):

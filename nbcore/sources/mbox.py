@@ -69,7 +69,7 @@ def read_pieces(pieces: Iterable[Piece], source: str, role: Role, number: int = 
             continue
         bookmark = f"{number} {offset} {length} {_checksum(piece)}"
         found = Found(raw, f"{source}#{number}", role, None, unfinished, length, bookmark)
-        if headers.keys() <= _ABOUT_THE_BODY:
+        if not headers or headers.keys() <= _ABOUT_THE_BODY:
             yield found
         else:
             yield header_marks(headers, raw[:head_length], separator).on(found)

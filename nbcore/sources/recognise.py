@@ -20,6 +20,7 @@ _USUAL_HEADER = re.compile(rb"^(?:%b):" % _USUAL, re.I | re.M)
 _ANY_HEADER = re.compile(rb"[A-Za-z][\w.-]*[ \t]*:")
 _BLANK_LINE = re.compile(rb"\n\r*\n")
 _BINARY = re.compile(rb"[\x00-\x08]")
+_LINE_STARTS = b"\n\0" + BOM[-1:]  # crashes leave NULs, and joined files keep their marks
 _EMLX = re.compile(rb"\d{1,10}[ \t]*\r?\n")
 
 _USUAL_SEPARATOR = re.compile(
@@ -52,9 +53,9 @@ def kind_of(head: bytes, name: str = "") -> Kind:
     ):
         return "mbox"
     name = name.lower()
-    if is_message(text) and not name.endswith((".mbox", ".mbx")):
+    if _ANY_HEADER.match(text) and is_message(text) and not name.endswith((".mbox", ".mbx")):
         return "message"
-    if any(is_separator(text, line.end()) for line in re.finditer(rb"[\n\0](?=From )", text)):
+    if any(is_separator(text, line.start()) for line in re.finditer(rb"From ", text)):
         return "mbox"
     damaged = name.endswith(".eml") and (_ANY_HEADER.match(text) or _TELLING_HEADER.search(text))
     return "message" if damaged or is_message(text) else "other"
@@ -75,12 +76,15 @@ def is_message(text: Buffer) -> bool:
 
 
 def is_separator(data: Buffer, at: int) -> bool:
-    """Whether the "From " line at `at` starts a message, rather than a sentence.
+    """Whether the "From " at `at` starts a message, rather than a sentence.
 
     Programs write the line in many ways, so the headers after it count for more than its form.
     """
     if _USUAL_SEPARATOR.match(data, at):
-        return True
+        # A message that was cut short in mid-line has the next one joined on to it.
+        return not at or data[at - 1] not in b'> \t:"'
+    if at and data[at - 1] not in _LINE_STARTS:
+        return False
     line = _FROM_LINE.match(data, at)
     if not line:
         return False

@@ -7,21 +7,25 @@ from typing import IO, NamedTuple
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.sources.recognise import BOM, SEPARATOR_BYTES, has_cr_line_ends, is_separator
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 # How far to look for the end of an open MIME part. Searches that fail are charged against the
 # bytes read, so that a mailbox full of damaged messages is still read in linear time.
 _LEAST_REACH, _MOST_REACH = 1 << 16, 1 << 25
+_MOST_MENTIONS = 1000  # of a boundary so short that it occurs in ordinary text
 
 # The headers that matter to a mailbox, and the blank line that ends them, in one pass.
 _NOTABLE = re.compile(
-    rb"\n(?=[XxCc\r\n])(?:\r?\n|(?i:(x-(?:mozilla-(?:status2?|keys)|gmail-labels|status|keywords"
-    rb"|evolution|imap)|content-length|content-type(?=:\s*multipart))):(.*(?:\n[ \t].*)*))"
+    rb"\n(?:\r?\n|(?=[Xx]-[MGSKEImgskei]|[Cc][Oo])(?i:("
+    rb"x-mozilla-(?:status2?|keys)|x-gmail-labels|x-evolution|x-imap|x-(?:status|keywords)(?=: *\S)"
+    rb"|content-length|content-type(?=:\s*multipart)"
+    rb")):(.*(?:\n[ \t].*)*))"
 )
 _BOUNDARY = re.compile(rb'boundary\s*=\s*(?:"([^"\r\n]{1,200})"|([^\s;"]{1,200}))', re.I)
+_BEFORE_DECLARED = (b"=", b'="', b"= ", b'= "', b"'")
+_AFTER_DELIMITER = re.compile(rb"(?:--)?[ \t]*(?:\r?\n|\Z)")
 _FROM = re.compile(rb"From ")
 _ESCAPE = re.compile(rb"\n>(>*From )")
 _LONE_CR = re.compile(rb"\r(?!\n)")
-_LINE_STARTS = b"\n\0" + BOM[-1:]  # crashes leave NULs, and joined files keep their marks
 
 
 class Piece(NamedTuple):
@@ -52,7 +56,7 @@ class Splitter:
         data = self._data
         start = len(BOM) if self._have(len(BOM)) and data.startswith(BOM) else 0
         while start < len(data):
-            if start >= _CHUNK_BYTES:
+            if start >= _CHUNK_BYTES and 2 * start >= len(data):
                 self._drop(start)
                 start = 0
             piece = self._piece(start)
@@ -86,6 +90,8 @@ class Splitter:
             1 if data.endswith(b"\n\n", first, end) else 2 * data.endswith(b"\n\r\n", first, end)
         )
         raw = bytes(memoryview(data)[first : end - blank])
+        if not raw.endswith(b"\n"):
+            raw = raw.removesuffix(BOM).rstrip(b"\0")
         if escaped:
             raw = _ESCAPE.sub(rb"\n\1", raw)
         unfinished = end == len(data) and not (
@@ -105,11 +111,10 @@ class Splitter:
             found = _FROM.search(data, at)
             if found:
                 at = found.start()
-                if data[at - 1] in _LINE_STARTS:
-                    if at + SEPARATOR_BYTES > len(data):
-                        self._have(at + SEPARATOR_BYTES)
-                    if is_separator(data, at):
-                        return at, escaped
+                if at + SEPARATOR_BYTES > len(data):
+                    self._have(at + SEPARATOR_BYTES)
+                if is_separator(data, at):
+                    return at, escaped
                 escaped = escaped or data[at - 1] == ord(">")
                 at += 1
             else:
@@ -138,6 +143,8 @@ class Splitter:
         if at <= end or at - end > _MOST_REACH:
             return None
         self._have(at + 4 + SEPARATOR_BYTES)
+        if at > len(self._data):
+            return None
         gap = self._data[at : at + 4]
         at += len(gap) - len(gap.lstrip(b"\r\n"))
         return at if at == len(self._data) or is_separator(self._data, at) else None
@@ -146,17 +153,21 @@ class Splitter:
         """Where the MIME part that is open at `at` ends, or -1 if it was cut short."""
         credit = 2 * _MOST_REACH + self._offset + at - self._wasted
         limit = at + min(max(credit, _LEAST_REACH), _MOST_REACH)
-        data, delimiter, found = self._data, b"\n--" + boundary, at
-        while found < limit and self._have(found + 1):
+        data, found, mentions = self._data, at, 0
+        while found < limit and mentions < _MOST_MENTIONS and self._have(found + 1):
             stop = min(found + _CHUNK_BYTES, limit)
-            self._have(stop + len(delimiter) + 2)
-            line = data.find(delimiter, found, stop + len(delimiter))
-            found = stop if line < 0 else line + len(delimiter)
-            if line >= 0 and (data.startswith(b"--", found) or not data[found : found + 1].strip()):
-                declared = re.compile(rb"""[=']\s*"?%b["\s;]""" % re.escape(boundary))
-                if not declared.search(data, at, found):
-                    return line
-                break
+            self._have(stop + len(boundary) + SEPARATOR_BYTES)
+            mention = data.find(boundary, found, stop + len(boundary))
+            found = stop if mention < 0 else mention + len(boundary)
+            if mention >= 0:
+                mentions += 1
+                if data.endswith(b"\n--", 0, mention) and _AFTER_DELIMITER.match(data, found):
+                    return mention - len(b"\n--")
+                if (
+                    data.endswith(_BEFORE_DECLARED, 0, mention)
+                    and data[found : found + 1] in b'"\r\n; '
+                ):
+                    break
         self._wasted += found - at
         return -1
 

@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -12,7 +12,7 @@ from nbcore.sources.recognise import HEAD_BYTES
 
 # Real mail shrinks to between a half and a twentieth of its size.
 MAX_EXPANSION = 200
-FREE_EXPANSION_BYTES = 256 << 20
+FREE_EXPANSION_BYTES = 250_000_000
 
 READ_ERRORS = (OSError, LimitError, SourceError)
 _GZIP, _BZIP2, _XZ = b"\x1f\x8b\x08", b"BZh", b"\xfd7zXZ\0"
@@ -91,6 +91,13 @@ def open_unpacked(path: Path, offset: int = 0) -> Iterator[io.BufferedReader]:
             while offset and (passed := stream.read(min(offset, HEAD_BYTES))):
                 offset -= len(passed)
         yield stream
+
+
+def head_of(path: Path) -> bytes:
+    """The first plain bytes of a file. Damage is left for whoever reads the rest to report."""
+    with suppress(SourceError), open_unpacked(path) as stream:
+        head = stream.peek()
+    return head
 
 
 def unpacked_size(path: Path) -> int:

@@ -113,8 +113,8 @@ def _body(item: Item, encoding: str) -> bytes:
     sent_as = None if stored_as_ansi else encoding_of(item.number(Tag.INTERNET_CODE_PAGE))
     html = item.text(Tag.HTML, sent_as or encoding)
     rich = b"" if html else rtf.unpack(item.data(Tag.RTF))
-    html = html or rtf.html_in(rich)
-    text = html or item.text(Tag.TEXT, encoding) or rtf.text_of(rich)
+    html = rtf.content_of(rich) if rtf.wraps_html(rich) else html
+    text = html or item.text(Tag.TEXT, encoding) or rtf.content_of(rich)
     head = f"Content-Type: text/{'html' if html else 'plain'}; charset=utf-8\n"
     return f"{head}Content-Transfer-Encoding: 8bit\n\n{text}".replace("\r\n", "\n").encode()
 

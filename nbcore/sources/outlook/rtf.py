@@ -1,4 +1,7 @@
-"""Bodies that Outlook holds as RTF, which often wraps the HTML that was sent ([MS-OXRTFEX])."""
+"""Bodies that Outlook holds as RTF, which often wraps the HTML that was sent ([MS-OXRTFEX]).
+
+striprtf supplies the tables. Its own reader drops wrapped HTML, and fails on damaged text.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,28 +10,24 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from compressed_rtf import decompress
-from striprtf.striprtf import rtf_to_text
+from striprtf.striprtf import charset_map, destinations, specialchars
 
 from nbcore.sources.outlook.item import encoding_of
 
 _TOKEN = re.compile(
-    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.S
+    r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n\0]+)", re.S
 )
-_CODE_PAGE = re.compile(rb"\\ansicpg(\d{1,5})")
-_FONT = re.compile(rb"\{\\f(\d{1,5})\\[^{};]{0,80}?fcharset(\d{1,3})")
-_FONT_CODE_PAGES = {
-    **{0: 1252, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258},
-    **{177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250},
-}
-_ESCAPES = {b"par": b"\n", b"line": b"\n", b"tab": b"\t", b"\\": b"\\", b"{": b"{", b"}": b"}"}
-_TABLES = {b"fonttbl", b"colortbl", b"stylesheet", b"pict"}
+_CODE_PAGE = re.compile(r"\\ansicpg(\d{1,5})")
+_FONT = re.compile(r"\\f(\d{1,5})\\[^{};]{0,80}?fcharset(\d{1,3})")
+_FONT_ENCODINGS = {charset: name for charset, name in charset_map.items() if name.startswith("cp")}
+_UNICODE = "utf-16-le"
 
 
 class _Group(NamedTuple):
     """What holds between a pair of braces."""
 
     encoding: str
-    rtf_only: bool = False
+    rtf_only: bool = False  # formatting that was added to wrapped HTML
     ignored: bool = False
     stand_in: int = 1  # the length of what follows each Unicode character, for old readers
 
@@ -41,61 +40,52 @@ def unpack(compressed: bytes) -> bytes:
         return b""
 
 
-def text_of(rtf: bytes) -> str:
-    """The text of an RTF body."""
-    # Line ends mean nothing in RTF. More of them stop striprtf's patterns taking cubic time.
-    short_lines = re.sub(r"(?<!\\)(?=\{|\\f\d)", "\n", rtf.decode(_encoding(rtf), "replace"))
-    text: str = rtf_to_text(short_lines, _encoding(rtf), "replace")  # type: ignore[no-untyped-call]
-    # RTF writes an emoji as two halves.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
+def wraps_html(rtf: bytes) -> bool:
+    """Whether `content_of` gives HTML, rather than plain text."""
+    return b"\\fromhtml" in rtf[:1024]
 
 
-def html_in(rtf: bytes) -> str:
-    """The HTML that an RTF body wraps, if it wraps any."""
-    if b"\\fromhtml" not in rtf[:1024]:
-        return ""
-    runs = groupby(_visible_characters(rtf), key=itemgetter(0))
+def content_of(rtf: bytes) -> str:
+    """The text of an RTF body, or the HTML that it wraps."""
+    runs = groupby(_characters(rtf.decode("latin-1")), key=itemgetter(0))
     return "".join(b"".join(data for _, data in run).decode(name, "replace") for name, run in runs)
 
 
-def _visible_characters(rtf: bytes) -> Iterator[tuple[str, bytes]]:
-    """The wrapped HTML in small pieces, each with its encoding."""
-    default = _encoding(rtf)
-    fonts = {
-        font: encoding_of(_FONT_CODE_PAGES.get(int(charset), 0)) or default
-        for font, charset in _FONT.findall(rtf)
-    }
+def _characters(rtf: str) -> Iterator[tuple[str, bytes]]:
+    """The content in small pieces, each with its encoding."""
+    stated = _CODE_PAGE.search(rtf, 0, 1024)
+    default = (encoding_of(int(stated[1])) if stated else None) or "cp1252"
+    fonts = {font: _FONT_ENCODINGS.get(int(charset)) for font, charset in _FONT.findall(rtf)}
     group, outer, to_skip = _Group(default), [], 0
     for token in _TOKEN.finditer(rtf):
         word, argument, byte, symbol, brace, text = token.groups()
-        if brace == b"{":
+        if brace == "{":
             outer.append(group)
         elif brace and outer:
             group = outer.pop()
-        elif word in _TABLES or (symbol == b"*" and not rtf.startswith(b"\\htmltag", token.end())):
-            group = group._replace(ignored=True)
-        elif word == b"htmltag":
+        elif word == "htmltag":
             group = group._replace(encoding=default, rtf_only=False)
-        elif word == b"htmlrtf":
-            group = group._replace(rtf_only=argument != b"0")
-        elif word == b"f":
-            group = group._replace(encoding=fonts.get(argument, default))
-        elif word == b"uc":
+        elif word in destinations or (
+            symbol == "*" and not rtf.startswith(r"\htmltag", token.end())
+        ):
+            group = group._replace(ignored=True)
+        elif word == "htmlrtf":
+            group = group._replace(rtf_only=argument != "0")
+        elif word == "f":
+            group = group._replace(encoding=fonts.get(argument) or default)
+        elif word == "uc":
             group = group._replace(stand_in=abs(int(argument or 1)))
         elif group.rtf_only or group.ignored:
             continue
-        elif word == b"u" and argument:
-            yield "utf-16-le", (int(argument) % 0x10000).to_bytes(2, "little")
+        elif word == "u" and argument:
+            yield _UNICODE, (int(argument) % 0x10000).to_bytes(2, "little")
             to_skip = group.stand_in
-        else:
-            data = (
-                bytes.fromhex(byte.decode()) if byte else text or _ESCAPES.get(word or symbol, b"")
-            )
+        elif special := specialchars.get(word or symbol):
+            # An escaped brace or backslash may be the second byte of a Japanese character.
+            encoding = group.encoding if special.isascii() else _UNICODE
+            yield encoding, special.encode("ascii" if special.isascii() else _UNICODE)
+        elif byte or text:
+            data = bytes.fromhex(byte) if byte else text.encode("latin-1")
             if data[to_skip:]:
                 yield group.encoding, data[to_skip:]
             to_skip = max(to_skip - len(data), 0)
-
-
-def _encoding(rtf: bytes) -> str:
-    stated = _CODE_PAGE.search(rtf, 0, 1024)
-    return (encoding_of(int(stated[1])) if stated else None) or "cp1252"
