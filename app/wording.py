@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QLocale
 
-from nbcore.results import Verdict
+from nbcore.results import Needs, Verdict
 
 
 def tr(text: str) -> str:
@@ -47,3 +47,22 @@ def model_name(model: str) -> str:
         "bernoulli": tr("Bernoulli"),
         "logistic": tr("Logistic"),
     }[model]
+
+
+def subject_line(subject: str) -> str:
+    return " ".join(subject[:300].split()) or tr("(no subject)")
+
+
+def still_needed(needs: Needs) -> str:
+    """What the user must do before the filter gives verdicts, or nothing."""
+    if needs.spam and needs.ham:
+        text = tr("Label {spam} more as spam and {ham} more as ham to get verdicts.")
+    elif needs.spam:
+        text = tr("Label {spam} more as spam to get verdicts.")
+    elif needs.ham:
+        text = tr("Label {ham} more as ham to get verdicts.")
+    elif needs.teach:
+        text = tr("Answer {teach} more in Teach before anything is called spam.")
+    else:
+        return ""
+    return text.format(spam=needs.spam, ham=needs.ham, teach=needs.teach)

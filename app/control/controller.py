@@ -37,7 +37,8 @@ class Controller(QObject):
     A failure with no callback is shown to the user.
     """
 
-    opened = Signal()  # a library is ready, and ids from the one before mean nothing
+    leaving = Signal()  # the library is about to close, and its ids will mean nothing
+    opened = Signal()
     open_failed = Signal(object)  # Exception
     changed = Signal(object)  # Change; `state` is already current
     failed = Signal(object)  # Exception
@@ -78,6 +79,8 @@ class Controller(QObject):
                 self._post(partial(self._show_open_failed, error))
 
         self._cancel_tasks()
+        self.state = None
+        self.leaving.emit()
         self._worker.add(Job(work), long=True)
 
     def close(self) -> None:
@@ -99,7 +102,7 @@ class Controller(QObject):
     ) -> None:
         """Run a quick job ahead of long work. It replaces a waiting job with the same `key`."""
         work = partial(self._perform, job, done, failed, changes, owner)
-        self._worker.add(Job(work, bool(changes), key))
+        self._worker.add(Job(work, key))
 
     def run_long(
         self,
@@ -115,21 +118,22 @@ class Controller(QObject):
     ) -> Task:
         """Run a job with progress, after other long ones. Quick jobs run whenever it reports.
 
-        With `ahead` it is a large click: it goes before other long work, and later clicks wait.
+        With `ahead` it is one transaction: it goes before other long work, and nothing interrupts.
         """
         task = Task(title, cancellable)
 
         def attempt(library: Library) -> T:
             if task.cancelled:
                 raise CancelledError
-            return job(library, self._progress(task, Change.NOTHING if ahead else changes, ahead))
+            return job(library, self._progress(task, changes, ahead))
 
         def work() -> None:
             self._perform(attempt, done, failed, changes, owner, partial(self._end_task, task))
 
         self.tasks.append(task)
-        self.tasks_changed.emit()
-        self._worker.add(Job(work, writes=True), long=not ahead)
+        if not ahead:  # most clicks end before their progress would be worth showing
+            self.tasks_changed.emit()
+        self._worker.add(Job(work), long=not ahead)
         return task
 
     def call(self, job: Callable[[Library], T], changes: Change = Change.NOTHING) -> T:
@@ -144,7 +148,7 @@ class Controller(QObject):
             except Exception as error:
                 future.set_exception(error)
 
-        if not self._worker.add(Job(work, bool(changes))):
+        if not self._worker.add(Job(work)):
             raise CancelledError
         return future.result()
 
@@ -189,10 +193,11 @@ class Controller(QObject):
             if task.title and now - painted > PROGRESS_SECONDS:
                 painted = now
                 self._post(self.tasks_changed.emit)
-            if task.title and now - refreshed > REFRESH_SECONDS:
-                refreshed = now
-                self._announce(changes)
-            self._worker.run_urgent(writes=not ahead)
+            if not ahead:
+                if task.title and now - refreshed > REFRESH_SECONDS:
+                    refreshed = now
+                    self._announce(changes)
+                self._worker.run_urgent()
             if task.cancelled:
                 raise CancelledError
 
@@ -239,8 +244,9 @@ class Controller(QObject):
         self.open_failed.emit(error)
 
     def _show_change(self, changes: Change, state: State) -> None:
-        self.state = state
-        self.changed.emit(changes)
+        if self.state:
+            self.state = state
+            self.changed.emit(changes)
 
     def _show_failure(self, error: Exception) -> None:
         if not isinstance(error, CancelledError):

@@ -10,7 +10,6 @@ class Job:
     """A piece of work. It reports its own failures, so `run` never raises."""
 
     run: Callable[[], None]
-    writes: bool = False
     key: str | None = None  # a newer job with the same key replaces one that is still waiting
 
 
@@ -43,14 +42,13 @@ class Worker:
             self._wake.notify()
             return True
 
-    def run_urgent(self, *, writes: bool) -> None:
-        """From inside a long job: run what is waiting, or only those jobs that just read."""
+    def run_urgent(self) -> None:
+        """From inside a long job: run the urgent ones that are waiting."""
         while True:
             with self._wake:
-                job = next((job for job in self._urgent if writes or not job.writes), None)
-                if job is None:
+                if not self._urgent:
                     return
-                self._urgent.remove(job)
+                job = self._urgent.pop(0)
             job.run()
 
     def stop(self) -> None:

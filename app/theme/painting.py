@@ -2,14 +2,27 @@
 
 from functools import cache
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import (
+    QEasingCurve,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRect,
+    QRectF,
+    Qt,
+    QVariantAnimation,
+)
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter
 from PySide6.QtWidgets import QApplication
 
 import resources
 from app.theme.colours import colours
 
+Index = QModelIndex | QPersistentModelIndex  # what Qt hands to models and delegates
+
 GLIDE_MILLISECONDS = 320
+LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
 
 @cache
@@ -25,6 +38,20 @@ def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     if bold:
         scaled.setWeight(QFont.Weight.DemiBold)
     return scaled
+
+
+def glide(parent: QObject) -> QVariantAnimation:
+    """The animation, from 0 to 1, with which a bar moves to its new value."""
+    animation = QVariantAnimation(parent, startValue=0.0, endValue=1.0)
+    animation.setDuration(GLIDE_MILLISECONDS)
+    animation.setEasingCurve(QEasingCurve.Type.OutCubic)
+    return animation
+
+
+def write_elided(painter: QPainter, area: QRect, text: str) -> None:
+    """Write one line from the left, shortened to fit."""
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+    painter.drawText(area, LEFT, fitted)
 
 
 def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float) -> None:

@@ -51,5 +51,6 @@ def _palette(chosen: Colours) -> QPalette:
 def _style_sheet(chosen: Colours) -> str:
     names = {field.name: getattr(chosen, field.name).name() for field in fields(chosen)}
     names["disabled"] = blend(chosen.muted, chosen.base, 0.4).name()
+    names["icons"] = resources.path("icons/ui").as_posix()
     template = resources.path("style.qss").read_text(encoding="utf-8")
     return Template(template).substitute(names)

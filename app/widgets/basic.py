@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 
-from app.theme.painting import font
+from app.theme.painting import font, write_elided
 
 TextRole = Literal["body", "muted", "error", "heading", "title"]
 
@@ -27,7 +27,7 @@ def button(
     return made
 
 
-def frame(role: Literal["card", "paper", "header", "footer", "banner"]) -> QFrame:
+def frame(role: Literal["card", "paper", "masthead", "header", "footer", "banner"]) -> QFrame:
     made = QFrame()
     made.setProperty("role", role)
     return made
@@ -54,9 +54,8 @@ class ElidedLabel(QLabel):
         return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+            write_elided(painter, self.rect(), self.text())
 
 
 def _styled(made: QLabel, role: TextRole) -> QLabel:

@@ -41,4 +41,7 @@ class Placeholder(QFrame):
     def say(self, icon_name: str, heading: str, text: str) -> None:
         self._icon.setPixmap(icon(icon_name).pixmap(ICON_SIZE))
         self._heading.setText(heading)
+        self.explain(text)
+
+    def explain(self, text: str) -> None:
         self._text.setText(text)
