@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from nbcore.errors import SourceError
-from nbcore.results import Skipped
+from nbcore.results import Progress, Skipped, no_progress
 from nbcore.sources.files import MessageFiles
 from nbcore.sources.folder import NOT_MAIL, Folder, printable, unreadable
 from nbcore.sources.layout import folder_names, is_bookkeeping, is_message_name, is_storage
@@ -19,9 +19,11 @@ from nbcore.sources.unpacking import READ_ERRORS, head_of
 Parts = tuple[str, ...]  # of a path, from the one that the user gave downwards
 
 
-def find_folders(paths: Iterable[str | Path]) -> tuple[list[Folder], list[Skipped]]:
+def find_folders(
+    paths: Iterable[str | Path], progress: Progress = no_progress
+) -> tuple[list[Folder], list[Skipped]]:
     """Every mail folder at or below the paths, and the files that were passed over."""
-    search = _Search()
+    search = _Search(progress)
     given = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100  keeps links
     for path, typed in given.items():
         if len(given) > 1 and is_bookkeeping(path.name) and path.exists():
@@ -38,7 +40,8 @@ def find_folders(paths: Iterable[str | Path]) -> tuple[list[Folder], list[Skippe
 
 
 class _Search:
-    def __init__(self) -> None:
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
         self.folders: dict[str, Folder] = {}
         self.skipped: list[Skipped] = []
         self.finds = 0
@@ -59,6 +62,7 @@ class _Search:
         self._walked = set(map(str, path.resolve().parents))  # a link upwards leads nowhere new
         pending = [(path, path.relative_to(top.parent).parts)]
         while pending:  # not recursion, which a deep tree would exhaust
+            self._progress(0, 0)
             path, parts = pending.pop()
             try:
                 pending += reversed(self._visit(path, parts))

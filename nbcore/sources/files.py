@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from nbcore.results import Progress, no_progress
 from nbcore.sources.contents import read_contents
 from nbcore.sources.folder import Folder, Found, Items, Known, never, printable, unreadable
 from nbcore.sources.marks import Marks
@@ -26,8 +27,9 @@ class MessageFiles(Folder):
     def add(self, file: Path, size: int) -> None:
         self.files[file] = size
         self.size += size
+        self.is_lone_message = file == self.path
 
-    def count(self) -> int:
+    def count(self, progress: Progress = no_progress) -> int:
         return len(self.files)
 
     def read(self, bookmark: str = "", known: Known = never) -> Items:

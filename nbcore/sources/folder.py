@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
-from nbcore.results import Label, Skipped
+from nbcore.results import Label, Progress, Skipped, no_progress
 from nbcore.sources.roles import Role
 
 DELETED = "deleted in the mail program"
@@ -40,6 +40,7 @@ class Folder(ABC):
     """One mail folder, however it is stored."""
 
     size: int  # bytes of mail, estimated without reading it all
+    is_lone_message = False  # a message file that was given by itself
 
     def __init__(self, path: Path, name: str, role: Role) -> None:
         self.path = path  # the file or directory to watch
@@ -47,9 +48,13 @@ class Folder(ABC):
         self.name = printable(name)
         self.role = role
 
-    def count(self) -> int:
-        """How many messages it holds."""
-        return sum(isinstance(item, Found) for item in self.read())
+    def count(self, progress: Progress = no_progress) -> int:
+        """How many messages it holds. `progress` is given the count so far."""
+        count = 0
+        for item in self.read():
+            count += isinstance(item, Found)
+            progress(count, 0)
+        return count
 
     @abstractmethod
     def read(self, bookmark: str = "", known: Known = never) -> Items:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pypff
 
 from nbcore.errors import SourceError
-from nbcore.results import Skipped
+from nbcore.results import Progress, Skipped, no_progress
 from nbcore.sources.folder import Folder, Found, Items, Known, never, printable, unreadable
 from nbcore.sources.outlook.conversion import convert
 from nbcore.sources.outlook.item import Item, Tag
@@ -39,7 +39,7 @@ class PstFolder(Folder):
         kind = _item(node.folder).text(Tag.FOLDER_CLASS, "ascii")
         self._for_mail = not kind or kind.startswith(("IPF.Note", "IPF.Imap"))
 
-    def count(self) -> int:
+    def count(self, progress: Progress = no_progress) -> int:
         return self._items if self._for_mail else 0
 
     def read(self, bookmark: str = "", known: Known = never) -> Items:
