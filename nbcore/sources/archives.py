@@ -47,6 +47,8 @@ class _Member(NamedTuple):
 class Archive(Folder):
     """All the mail in an archive, read in one pass. Each message has its own folder's role."""
 
+    is_mixed = True
+
     def holds_mail(self) -> bool:
         """Whether there is a message in it, or a reason why it cannot be read."""
         return any(isinstance(item, Found) or item.reason != NOT_MAIL for item in self.read())

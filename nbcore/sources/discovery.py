@@ -101,7 +101,7 @@ class _Search:
             maildir = name_marks(path.name, {}) is not None
             self._message(path, parts, size, Maildir if maildir else MessageFiles)
         elif kind == "mbox":
-            self._keep(Mbox(path, *_name_and_role(path, parts)))
+            self._keep(Mbox(path, *_name_and_role(path, parts), head))
         elif kind == "pst":
             from nbcore.sources.outlook.pst import pst_folders
 

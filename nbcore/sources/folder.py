@@ -40,6 +40,7 @@ class Folder(ABC):
     """One mail folder, however it is stored."""
 
     size: int  # bytes of mail, estimated without reading it all
+    is_mixed = False  # it holds several folders' mail, so each message has a role of its own
     is_lone_message = False  # a message file that was given by itself
 
     def __init__(self, path: Path, name: str, role: Role) -> None:

@@ -9,6 +9,7 @@ _STORAGE_SUFFIX = re.compile(
     r"(\.(sbd|mbox|mbx|mbs|imapmbox|txt|gz|bz2|xz|zip|tar|tgz|pst|ost|directory))+$", re.I
 )
 _APPLE_ID = re.compile(r"[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}", re.I)
+_THUNDERBIRD_PROFILE = re.compile(r"[a-z0-9]{8}\..+")
 _MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
 
 _BOOKKEEPING = re.compile(
@@ -56,6 +57,9 @@ def folder_names(parts: Sequence[str]) -> list[str]:
     names: list[str] = []
     for parent, part in zip(["", *parts], parts, strict=False):
         if is_storage(part, parent) or (part == "mbox" and parent.endswith(".mbox")):
+            continue
+        if part in ("Mail", "ImapMail") and _THUNDERBIRD_PROFILE.fullmatch(parent):
+            names.clear()  # Thunderbird's folders begin with their account
             continue
         name = _STORAGE_SUFFIX.sub("", part)
         # Maildir++ and IMAP synchronisers write nesting with dots.

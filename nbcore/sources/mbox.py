@@ -28,8 +28,9 @@ _ABOUT_THE_BODY = {b"content-type", b"content-length"}
 class Mbox(Folder):
     """A mailbox file, which may be compressed."""
 
-    def __init__(self, path: Path, name: str, role: Role) -> None:
+    def __init__(self, path: Path, name: str, role: Role, head: bytes) -> None:
         super().__init__(path, name, role)
+        self.is_mixed = role == "other" and b"\nX-Gmail-Labels:" in head[:1024]
         self.size = unpacked_size(path)
 
     def read(self, bookmark: str = "", known: Known = never) -> Items:

@@ -100,11 +100,11 @@ def test_thunderbird_profile(tmp_path):
         "ImapMail/host/Junk/cur/1.eml": mail("junk", headers="X-Mozilla-Status: 0001\n"),
         "ImapMail/host/Junk/cur/2.eml": mail("gone", headers="X-Mozilla-Status: 0008\n"),
     }
-    folders, skipped = find_folders([write(tmp_path / "p", files)])
+    folders, skipped = find_folders([write(tmp_path / "k3x9a1b2.default", files)])
     assert [folder.name for folder in folders] == [
-        "p/ImapMail/host/Junk",
-        f"p/{local}/Inbox",
-        f"p/{local}/Inbox/Work/2019",
+        "host/Junk",
+        "Local Folders/Inbox",
+        "Local Folders/Inbox/Work/2019",
     ]
     assert skipped == []
     assert roles(read(tmp_path)) == {"junk": "junk", "in": "inbox", "old": "other"}
