@@ -4,8 +4,9 @@ import re
 
 from nbcore.mail.headers import decode_header
 
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
-_COMMENT = r"\((?:[^()\\]|\\.|\([^()]*+\))*+\)"
+# The bounds keep a field full of unclosed quotes or brackets from costing quadratic time.
+_QUOTED = r'"(?:[^"\\]|\\.){0,500}+"'
+_COMMENT = r"\((?:[^()\\]|\\.|\([^()]{0,500}+\)){0,500}+\)"
 _TOKEN = re.compile(
     rf'{_QUOTED}|{_COMMENT}|<[^<>]*+>|=\?[^?\s]*+\?.\?[^?]*+\?=|[^\s"(<,;:]++|\s++|.'
 )
@@ -56,7 +57,8 @@ def _name_and_address(tokens: list[str]) -> tuple[str, str]:
     if address.startswith("@") and index and tokens[index - 1].startswith('"'):
         index -= 1
         address = tokens[index] + address
-    address = re.sub(_COMMENT, "", address).strip("<> \t\n").rpartition(":")[2]
+    address = re.sub(rf"{_COMMENT}|[<> \t\n]", "", address).rpartition(":")[2]
     before = "".join(token[1:-1] if token[0] == '"' else token for token in tokens[:index])
+
     comment = next((token[1:-1] for token in tokens[index:] if token[0] == "("), "")
     return _ESCAPE.sub(r"\1", before.strip(" \t\n,;:") or comment), address

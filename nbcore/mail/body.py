@@ -3,25 +3,17 @@
 import re
 
 from nbcore.mail.charsets import codec_for, decode_text
-from nbcore.mail.headers import decode_header, parameters
+from nbcore.mail.headers import decode_header
 from nbcore.mail.message import Attachment
 from nbcore.mail.mime import MESSAGE_TYPES, Part
+from nbcore.mail.parameters import parameters
 from nbcore.mail.passage import Passage, join_passages
 from nbcore.mail.plain import strip_enriched, tidy, unflow
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_TEXT_TYPES = {
-    *_HTML_TYPES,
-    "message/delivery-status",
-    "message/disposition-notification",
-    "message/feedback-report",
-    "message/global-delivery-status",
-    "text/enriched",
-    "text/markdown",
-    "text/plain",
-    "text/rfc822-headers",
-    "text/richtext",
-}
+_REPORT_TYPES = ("delivery-status", "disposition-notification", "feedback-report")
+# Text that is meant for programs.
+_DATA_TYPES = ("amp-html", "calendar", "css", "directory", "rtf", "vcard", "watch-html")
 _META_CHARSET = re.compile(rb"""<meta\s[^<>]*?charset\s*+=[\s"']*+([\w-]++)""", re.IGNORECASE)
 _FORWARDED_FIELDS = ("From", "Date", "Subject")
 
@@ -34,7 +26,8 @@ def read_body(part: Part) -> Passage:
         return join_passages([_forwarded_heading(part.children[0]), read_body(part.children[0])])
     if part.content_type == "multipart/alternative":
         # The last is the sender's best, but mail programs show HTML wherever it stands.
-        return _first_readable(sorted(part.children[::-1], key=_lacks_html))
+        last_first = part.children[::-1]
+        return _first_readable(sorted(last_first, key=_lacks_html))
     if part.content_type == "multipart/related":
         # The others are the root's resources, and show only where it refers to them.
         return _first_readable(sorted(part.children, key=lambda child: not _is_root(child, part)))
@@ -45,7 +38,7 @@ def list_attachments(parts: list[Part]) -> list[Attachment]:
     return [
         Attachment(_file_name(part), part.content_type, _decoded_size(part))
         for part in parts
-        if (_is_attached(part) and part.content_type in MESSAGE_TYPES)
+        if (part.content_type in MESSAGE_TYPES and _is_attached(part))
         or not (part.children or _is_shown(part))
     ]
 
@@ -56,7 +49,12 @@ def _is_attached(part: Part) -> bool:
 
 
 def _is_shown(part: Part) -> bool:
-    return part.content_type in _TEXT_TYPES and not _is_attached(part)
+    kind = part.content_type
+    if _is_attached(part):
+        return False
+    if kind == "text/plain" or kind in _HTML_TYPES or kind.endswith(_REPORT_TYPES):
+        return True
+    return kind.startswith("text/") and not kind.endswith(_DATA_TYPES) and not _file_name(part)
 
 
 def _lacks_html(part: Part) -> bool:

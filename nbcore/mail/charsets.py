@@ -5,8 +5,8 @@ import re
 from encodings.aliases import aliases
 from functools import lru_cache
 
-import chardetng_py
 import webencodings
+from chardetng_py import EncodingDetector
 
 # Mail labelled with the first is written in the second, which extends it.
 _SUPERSETS = {
@@ -33,7 +33,9 @@ _MARKS = {
 }
 BYTE_ORDER_MARKS = tuple(_MARKS)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_EIGHT_BIT_RUN = re.compile(rb"[\x80-\xff].{0,200}", re.DOTALL)
+_EIGHT_BIT_LETTER = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]")
+_EIGHT_BIT_WORD = re.compile(rb"[\xa1-\xff][\xa1-\xff]{5,}")
+_SAMPLED_BYTES = 200_000
 _JAPANESE_ESCAPE = b"\x1b$B"
 
 
@@ -46,10 +48,10 @@ def decode_text(data: bytes, label: str = "") -> str:
         text = data.decode(_with_byte_order(codec, data), "replace")
     elif not data.isascii():
         text = _decode_eight_bit(data, codec)
+    elif 0x1B in data and _JAPANESE_ESCAPE in data:
+        text = _decode_japanese(data)
     elif codec.startswith(_SEVEN_BIT):
         text = _SURROGATE.sub("\ufffd", data.decode(codec, "replace"))
-    elif 0x1B in data and _JAPANESE_ESCAPE in data:
-        text = data.decode(codec_for("iso-2022-jp"), "replace")
     else:
         text = data.decode("ascii")
     return text.replace("\0", "") if "\0" in text else text
@@ -85,6 +87,13 @@ def _with_byte_order(codec: str, data: bytes) -> str:
     return codec + ("-le" if data[1::2].count(0) > data[::2].count(0) else "-be")
 
 
+def _decode_japanese(data: bytes) -> str:
+    """ISO-2022-JP. Windows adds signs such as "①", which Python knows only in the 2004 edition."""
+    newer = data.replace(_JAPANESE_ESCAPE, b"\x1b$(Q").replace(b"\x1b(J", b"\x1b(B")
+    readings = data.decode("iso2022_jp_ext", "replace"), newer.decode("iso2022_jp_2004", "replace")
+    return min(readings, key=lambda text: text.count("\ufffd"))
+
+
 def _decode_eight_bit(data: bytes, codec: str) -> str:
     try:
         text = data.decode()
@@ -94,13 +103,21 @@ def _decode_eight_bit(data: bytes, codec: str) -> str:
         # Other charsets are hardly ever valid UTF-8, except for a few double-byte characters.
         if codec not in _DOUBLE_BYTE or len(data) > 16 or max(text) >= "\u0800":
             return text
+    if codec == "cp1252" and _is_not_western(data):  # many programs' label for any text
+        codec = ""
     if codec and not codec.startswith(_SEVEN_BIT):
         text = data.decode(codec, "replace")
         if _mostly_sound(text):
             return text
-    elif _mostly_sound(text := data.decode("utf-8", "replace"), tolerance=10):
+    if _mostly_sound(text := data.decode("utf-8", "replace"), tolerance=10):
         return text
     return data.decode(_guess_codec(data), "replace")
+
+
+def _is_not_western(data: bytes) -> bool:
+    """Western words have an accent here and there, never several different ones in a row."""
+    run = _EIGHT_BIT_WORD.search(data, 0, _SAMPLED_BYTES)
+    return bool(run and len(set(run[0])) >= 5)
 
 
 def _mostly_sound(text: str, tolerance: int = 2) -> bool:
@@ -110,9 +127,11 @@ def _mostly_sound(text: str, tolerance: int = 2) -> bool:
 
 
 def _guess_codec(data: bytes) -> str:
-    # The detector is slow, and learns nothing from long stretches of ASCII.
-    sample = bytearray()
-    for run in _EIGHT_BIT_RUN.finditer(data):
-        sample += data[max(run.start() - 2, 0) : run.end()]
-        break
-    return codec_for(chardetng_py.detect(sample)) or "cp1252"
+    # The detector is slow, and learns nothing from lines of ASCII.
+    lines = data[:_SAMPLED_BYTES].splitlines()
+    sample = b"\n".join(line for line in lines if not line.isascii())[:4_000]
+    if not _EIGHT_BIT_LETTER.search(sample):  # the detector takes a lone "£" for Polish
+        return "cp1252"
+    detector = EncodingDetector()
+    detector.feed(sample, last=False)
+    return codec_for(detector.guess(tld=None, allow_utf8=False)) or "cp1252"

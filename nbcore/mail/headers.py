@@ -2,12 +2,14 @@
 
 import binascii
 import re
+from collections.abc import Iterator
 from functools import lru_cache
-from urllib.parse import unquote_to_bytes
+from itertools import groupby
+from operator import itemgetter
 
 from nbcore.mail.charsets import codec_for, decode_text
 from nbcore.mail.limits import MAX_HEADER_BYTES, MAX_HEADER_LINES, past_limit
-from nbcore.mail.transfer import decode_base64, with_lf
+from nbcore.mail.transfer import decode_base64
 
 _VALUE = rb"[ \t]*+:(.*+(?:\n[ \t].*+)*+)"
 _MAIN_NAMES = rb"from|subject|date|message-id|content-(?:type|transfer-encoding|disposition)"
@@ -15,34 +17,39 @@ _MAIN_FIELD = re.compile(rb"\n(%b)%b" % (_MAIN_NAMES, _VALUE), re.IGNORECASE)
 _FIELD_START = re.compile(rb"[!-9;-~]++[ \t]*+:")
 _END_OF_FIELDS = re.compile(rb"\n(?![ \t]|[!-9;-~]++[ \t]*+:)")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_TELLING_FIELD = re.compile(rb"\n(?:%b|to|received|mime-version):" % _MAIN_NAMES, re.IGNORECASE)
+_TELLING_NAMES = rb"%b|to|cc|reply-to|received|mime-version|(?:x|list)-[\w-]++" % _MAIN_NAMES
+_TELLING_FIELD = re.compile(rb"\n(?:%b)[ \t]*+:" % _TELLING_NAMES, re.IGNORECASE)
 _ENCODED_WORD = re.compile(rb"=\?([^?\s]*+)\?([bq])\?((?:[^?]|\?(?![=bq]))*+)(?:\?=|\Z)", re.I)
-_PARAMETER = re.compile(
-    rb"""[;\s]([\w.-]++)(?:\*(\d{1,4}))?(\*?)\s*+=\s*+"""
-    rb"""(?:"((?:[^"\\]|\\.)*+)"?|((?:[^;\s]|\s++(?![\w*-]++=|\())*+))"""
-)
-_QUOTED_PAIR = re.compile(rb'\\(["\\])')
 
 
 def split_head(raw: bytes, start: int, end: int) -> tuple[bytes, int]:
     """The header block at `start`, with LF line ends, and where the body begins."""
-    if not _FIELD_START.match(raw, start, end):
-        return b"", start
     window = min(end, start + MAX_HEADER_BYTES + 1)
-    found = _END_OF_FIELDS.search(raw, start, window)
-    stop = found.end() if found else window
+    stop = start
+    if _FIELD_START.match(raw, start, window):
+        found = _END_OF_FIELDS.search(raw, start, window)
+        stop = found.end() if found else window
     if stop < window and raw[stop] not in b"\r\n":
-        # A stray line: either a badly folded header, or a body with no blank line before it.
-        blank = _BLANK_LINE.search(raw, stop, window)
-        last = blank.start() + 1 if blank else window
-        if not raw.startswith(b"--", stop) and _TELLING_FIELD.search(raw, stop, last):
-            stop = last
+        stop = _past_stray_lines(raw, stop, window)
+    body = stop + (2 if raw.startswith(b"\r\n", stop, end) else raw.startswith(b"\n", stop, end))
+    if stop == start:
+        return b"", body
     if stop - start > MAX_HEADER_BYTES:
         raise past_limit(MAX_HEADER_BYTES, "bytes of headers")
-    head = with_lf(raw[start:stop])
+    head = raw[start:stop]
+    if 0x0D in head:
+        head = head.replace(b"\r\n", b"\n").replace(b"\r", b" ")
     if len(head) > MAX_HEADER_LINES and head.count(b"\n") > MAX_HEADER_LINES:
         raise past_limit(MAX_HEADER_LINES, "header lines")
-    return (head if head.endswith(b"\n") else head + b"\n"), stop
+    return (head if head.endswith(b"\n") else head + b"\n"), body
+
+
+def _past_stray_lines(raw: bytes, stray: int, end: int) -> int:
+    """A line that is no field is a badly folded header if more follow; else it starts the body."""
+    blank = _BLANK_LINE.search(raw, stray, end)
+    last = blank.start() + 1 if blank else end
+    is_header = not raw.startswith(b"--", stray) and _TELLING_FIELD.search(raw, stray, last)
+    return last if is_header else stray
 
 
 def main_fields(head: bytes) -> dict[bytes, bytes]:
@@ -62,60 +69,51 @@ def _field_pattern(name: str) -> re.Pattern[bytes]:
 
 def decode_header(value: bytes, charset: str = "") -> str:
     """A field's text on one line. `charset` is the likeliest one for raw 8-bit bytes."""
-    if b"=?" in value:
+    text = value.decode("latin-1")
+    if "=?" in text:
         text = _decode_words(value, charset)
-    elif value.isascii() and 0x1B not in value and 0 not in value:
-        text = value.decode()
-    else:
-        text = decode_text(value.strip(), charset)
+    elif not text.isascii() or "\x1b" in text or "\0" in text:
+        text = _decode_raw(value.strip(), charset)
     return " ".join(text.split())
+
+
+def _decode_raw(value: bytes, charset: str) -> str:
+    # A body in UTF-16 or UTF-7 says nothing of its headers, and UTF-8 needs no label.
+    return decode_text(value, "" if codec_for(charset).startswith(("utf", "hz")) else charset)
 
 
 def _decode_words(value: bytes, charset: str) -> str:
     # Senders cut words anywhere, even inside a character, so neighbours are decoded together.
-    runs: list[tuple[str, bytes, list[bytes]]] = []
+    texts = []
+    for codec, words in groupby(_words(value), itemgetter(0)):
+        runs = groupby(words, itemgetter(1))
+        data = b"".join(_unwrap(kind, [word[2] for word in run], codec) for kind, run in runs)
+        texts.append(_decode_raw(data, charset) if codec is None else decode_text(data, codec))
+    return "".join(texts)
+
+
+def _words(value: bytes) -> Iterator[tuple[str | None, bytes, bytes]]:
+    """Each encoded word's codec, kind and content. The text between them has no codec or kind."""
     position = 0
     for word in _ENCODED_WORD.finditer(value):
-        between = value[position : word.start()]
-        if between.strip():
-            runs.append((charset, b"", [between]))
-        label, kind = word[1].decode("latin-1").partition("*")[0], word[2].lower()
-        runs.append((label, kind, [word[3].replace(b"\n ", b"").replace(b"\n\t", b"")]))
-        if len(runs) > 1 and runs[-2][1] == kind and codec_for(runs[-2][0]) == codec_for(label):
-            runs[-2][2].extend(runs.pop()[2])
+        if (between := value[position : word.start()]).strip():
+            yield None, b"", between
+        codec = codec_for(word[1][:40].decode("latin-1").partition("*")[0])
+        yield codec, word[2].lower(), word[3].replace(b"\n ", b"").replace(b"\n\t", b"")
         position = word.end()
-    runs.append((charset, b"", [value[position:]]))
-    return "".join(decode_text(_unwrap(kind, words), label) for label, kind, words in runs)
+    yield None, b"", value[position:]
 
 
-def _unwrap(kind: bytes, words: list[bytes]) -> bytes:
-    if kind == b"b":
-        return decode_base64(b"".join(words))
+def _unwrap(kind: bytes, words: list[bytes], codec: str | None) -> bytes:
     joined = b"".join(words)
-    return binascii.a2b_qp(joined, header=True) if kind else joined
+    if kind != b"b":
+        return binascii.a2b_qp(joined, header=True) if kind else joined
+    if not any(len(word) % 4 for word in words[:-1]):
+        return decode_base64(joined)
 
+    # Either the words were cut between any two letters, or each has lost its padding.
+    def faults(data: bytes) -> int:
+        text = data.decode(codec or "utf-8", "replace")
+        return sum(letter == "\ufffd" or not letter.isprintable() for letter in text)
 
-def parameters(value: bytes) -> dict[str, bytes]:
-    """A field's parameters. Those in RFC 2231's pieces and charsets come back as UTF-8."""
-    plain: dict[str, bytes] = {}
-    pieces: dict[str, dict[int, tuple[bytes, bytes]]] = {}
-    for name, number, star, quoted, bare in _PARAMETER.findall(value.replace(b"\n", b"")):
-        key = name.decode().lower()
-        text = _QUOTED_PAIR.sub(rb"\1", quoted) if 0x5C in quoted else quoted or bare.strip()
-        if number or star:
-            pieces.setdefault(key, {})[int(number or 0)] = (star, text)
-        else:
-            plain.setdefault(key, text)
-    for key, numbered in pieces.items():
-        plain[key] = _join_pieces([numbered[number] for number in sorted(numbered)])
-    return plain
-
-
-def _join_pieces(pieces: list[tuple[bytes, bytes]]) -> bytes:
-    charset = b""
-    escaped, first = pieces[0]
-    if escaped and first.count(b"'") >= 2:
-        charset, _language, first = first.split(b"'", 2)
-        pieces[0] = (escaped, first)
-    data = b"".join(unquote_to_bytes(text) if escaped else text for escaped, text in pieces)
-    return decode_text(data, charset.decode("latin-1")).encode()
+    return min(decode_base64(b"=".join(words)), decode_base64(joined), key=faults)

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nbcore.mail.headers import main_fields, parameters, split_head
+from nbcore.mail.headers import main_fields, split_head
 from nbcore.mail.limits import MAX_MIME_DEPTH, MAX_MIME_PARTS, past_limit
+from nbcore.mail.parameters import parameters
 from nbcore.mail.transfer import decode_transfer, encoding_name
 
 MESSAGE_TYPES = ("message/rfc822", "message/global", "message/news")
 _MEDIA_TYPE = re.compile(rb"""[\s"']*+(?:\([^)]*+\)\s*+)?([\w.+-]++)\s*+/\s*+([\w.+-]++)""")
-_AFTER_BOUNDARY = re.compile(rb"(--)|[ \t]*+(?:\r?\n|\Z)")
+_AFTER_BOUNDARY = re.compile(rb"(--)(?![\w=])|[ \t]*+(?:\r?\n|\Z)")
 _LIKELY_BOUNDARY = re.compile(rb"\n--(\S[^\r\n]{0,200})\r?\ncontent-", re.IGNORECASE)
-_BEFORE_HEADERS = re.compile(rb"\s*+(?:>?From (?![ \t]*+:).*+\n)*+")
+_BEFORE_HEADERS = re.compile(rb"\s*+(?:>?From (?![ \t]*+:).*+\n(?!\r?\n))*+(?:\xef\xbb\xbf)?")
 _LONGEST_CACHED = 100
 
 
@@ -112,11 +113,15 @@ def _sections(raw: bytes, start: int, end: int, boundary: bytes) -> Iterator[tup
     """Where each part starts and ends. With no closing boundary, the last runs to the end."""
     delimiter = b"\n--" + boundary
     opened = None
+    near_misses = 0
     position = max(start - 1, 0)
     while (found := raw.find(delimiter, position, end)) >= 0:
         position = found + len(delimiter)
         after = _AFTER_BOUNDARY.match(raw, position, end)
-        if not after:
+        if not after:  # an inner part's boundary may begin with this one
+            near_misses += 1
+            if near_misses > 2 * MAX_MIME_PARTS:
+                raise past_limit(MAX_MIME_PARTS, "MIME parts")
             continue
         if opened is not None:
             yield opened, max(opened, found - (raw[found - 1] == 0x0D))

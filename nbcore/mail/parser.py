@@ -12,6 +12,7 @@ from nbcore.mail.message import Message
 from nbcore.mail.mime import Part, read_parts
 from nbcore.mail.transfer import with_lf
 
+_UNMARKED_UTF16 = re.compile(rb"([!-~]\0){3}|(?:\0[!-~]){3}")
 _ODD_LINE_END = re.compile(rb"[^\r\n]*+\r(?!\n)")
 
 
@@ -49,8 +50,10 @@ def _as_sent(raw: bytes) -> bytes:
     if raw.startswith(BYTE_ORDER_MARKS):
         codec = marked_codec(raw)
         raw = raw[3:] if codec == "utf-8-sig" else raw.decode(codec, "replace").encode()
+    elif 0 in raw[:2] and (wide := _UNMARKED_UTF16.match(raw)):
+        raw = raw.decode("utf-16-le" if wide[1] else "utf-16-be", "replace").encode()
     if _ODD_LINE_END.match(raw):
-        raw = with_lf(raw.replace(b"\r\r\n", b"\n"))
+        raw = with_lf(raw)
     return raw
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from nbcore.mail.transfer import with_lf
+
 _ENRICHED_COMMAND = re.compile(r"<<|<param>[^<]*+</param>|</?[a-z0-9-]{1,60}>", re.IGNORECASE)
 _SIGNATURE_LINE = "-- "
 
@@ -9,7 +11,7 @@ _SIGNATURE_LINE = "-- "
 def tidy(text: str) -> str:
     """With LF line ends, and no blank lines before or after."""
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = with_lf(text.encode()).decode()
     return text.rstrip().lstrip("\n")
 
 
@@ -18,7 +20,9 @@ def unflow(text: str, delete_space: bool) -> str:
     pieces = []
     open_depth = None  # the quote depth of a paragraph that goes on
     for line in text.split("\n"):
-        content = line if line.startswith(">From ") else line.lstrip(">")  # an mbox's escape
+        content = line.lstrip(">")
+        if content.startswith("From "):  # any marks are an mbox's escape
+            content = line
         depth = len(line) - len(content)
         content = content.removeprefix(" ")
         is_signature = content == _SIGNATURE_LINE

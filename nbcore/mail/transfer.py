@@ -14,7 +14,7 @@ _UUENCODED = re.compile(rb"^begin [0-7]{3,4} .*\n", re.MULTILINE)
 @lru_cache(maxsize=64)
 def encoding_name(field: bytes) -> str:
     """The standard name for a Content-Transfer-Encoding, however it is spelt."""
-    name = re.sub(r"[^a-z0-9]", "", field[:40].decode("latin-1").lower())
+    name = re.sub(r"[^a-z0-9]", "", field.decode("latin-1").lower())
     return next((standard for sign, standard in _SPELLINGS.items() if sign in name), name)
 
 
@@ -32,7 +32,10 @@ def decode_transfer(data: bytes, encoding: str) -> bytes:
 
 
 def with_lf(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if 0x0D in data else data
+    """With LF for each CR, CRLF, and CRLF that has been converted a second time."""
+    if 0x0D not in data:
+        return data
+    return data.replace(b"\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def decode_base64(data: bytes) -> bytes:

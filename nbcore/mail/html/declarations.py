@@ -12,9 +12,10 @@ _PROPERTIES = (
 )
 _DECLARATION = re.compile(rf";\s*+(?:-webkit-)?({_PROPERTIES})\s*+:([^;!]*+)(!\s*+important)?")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_STRING = re.compile(r"""'[^'\n]*+'|"[^"\n]*+\"""")
 _ESCAPE = re.compile(r"\\([0-9a-f]{1,6})\s?|\\(?=[g-z])")
-_WORD = re.compile(r"[^\s(]++(?:\([^()]*+\))?")
-_FONT_SIZE = re.compile(rf"(?<!\S)(?:0|{NUMBER}(?!deg)[a-z%]++|(?:x++-)?(?:small|large)|medium)")
+_WORD = re.compile(r"[^\s(]++(?:\([^()]*+\)?)?")
+_FONT_SIZE = re.compile(rf"(?<!\S)(?:{NUMBER}(?!deg)[a-z%]++|0|(?:x++-)?(?:small|large)|medium)")
 _LONGEST_VALUE = 300
 
 
@@ -25,6 +26,8 @@ def without_comments(css: str) -> str:
 def read_declarations(css: str) -> dict[str, str]:
     """The winning value of each property, in lower case, with shorthands spelt out."""
     css = without_comments(css.lower())
+    if '"' in css or "'" in css:
+        css = _STRING.sub("''", css)
     if "\\" in css:
         css = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16) % 128) if escape[1] else "", css)
     declarations = _DECLARATION.findall(";" + css)

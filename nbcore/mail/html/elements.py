@@ -1,15 +1,7 @@
 """What HTML's elements do by default."""
 
-from typing import Final
-
-
-class Gap:
-    """What parts two pieces of text; of several, the widest wins. (An enum is slower.)"""
-
-    NONE: Final = 0
-    SPACE: Final = 1
-    LINE: Final = 2
-    PARAGRAPH: Final = 3
+# What parts two pieces of text. Of several gaps in a row, the widest wins.
+NO_GAP, SPACE, LINE, PARAGRAPH = range(4)
 
 
 def names(text: str) -> frozenset[str]:
@@ -28,32 +20,35 @@ _LINES = names(
     "header legend li main marquee menu nav ol section summary table tr ul"
 )
 GAPS: dict[str, int] = {
-    **dict.fromkeys(names("td th button option select textarea text"), Gap.SPACE),
-    **dict.fromkeys(_LINES, Gap.LINE),
-    **dict.fromkeys(_PARAGRAPHS, Gap.PARAGRAPH),
+    **dict.fromkeys(names("td th button option select textarea text"), SPACE),
+    **dict.fromkeys(_LINES, LINE),
+    **dict.fromkeys(_PARAGRAPHS, PARAGRAPH),
 }
 DISPLAY_GAPS: dict[str, int] = {
-    "inline": Gap.NONE,
-    "table-cell": Gap.SPACE,
-    **dict.fromkeys(names("block flex grid list-item table table-row"), Gap.LINE),
+    "inline": NO_GAP,
+    "table-cell": SPACE,
+    **dict.fromkeys(names("block flex grid list-item table table-row"), LINE),
 }
 
 
-def attribute_css(tag: str, attributes: dict[str, str | None]) -> str:
-    """The attributes from before CSS, as the declarations that they stand for."""
+_HAS_BACKGROUND = TABLE_PARTS | {"body", "marquee"}
+
+
+def attribute_css(tag: str, attributes: dict[str, str | None], sheet_css: str) -> str:
+    """All of an element's declarations, weakest first: old attributes, sheets, its own style."""
     css = "display:none;" if "hidden" in attributes else ""
     if tag == "font":
         if attributes.get("size"):
             css += "font-size:medium;"  # even the smallest of these can be read
-        if colour := attributes.get("color"):
-            css += f"color:{colour};"
-    elif tag in TABLE_PARTS or tag in ("body", "marquee"):
-        if colour := attributes.get("bgcolor"):
-            css += f"background-color:{colour};"
+        if "color" in attributes:
+            css += f"color:{attributes['color'] or ''};"
+    elif tag in _HAS_BACKGROUND:
+        if "bgcolor" in attributes:
+            css += f"background-color:{attributes['bgcolor'] or ''};"
         if attributes.get("background"):
             css += "background-image:unknown;"
-        if tag == "body" and (colour := attributes.get("text")):
-            css += f"color:{colour};"
+        if tag == "body":
+            css += f"color:{attributes.get('text') or ''};"
     elif tag == "a" and "href" in attributes:
         css += "color:unknown;"  # each mail program has its own
-    return css
+    return css + sheet_css + (attributes.get("style") or "")

@@ -1,62 +1,80 @@
 """Refuses HTML whose tree would be too costly to build.
 
 The standard's algorithm searches the open elements at almost every tag, and copies each unclosed
-formatting element into every later block. Both are quadratic, and the library has no limits of its
-own, so the cost is estimated from the tags beforehand.
+formatting element into every later block. Both are quadratic, as are the library's tables of
+names. It has no limits of its own, so the cost is estimated from the tags beforehand.
 """
 
 import re
 from collections import defaultdict
 
+from nbcore.errors import LimitError
 from nbcore.mail.html.elements import GAPS, TABLE_PARTS, names
-from nbcore.mail.limits import MAX_HTML_ATTRIBUTES, MAX_HTML_DEPTH, MAX_HTML_TAGS, past_limit
+from nbcore.mail.limits import MAX_HTML_DEPTH, MAX_HTML_NAMES, MAX_HTML_TAGS, past_limit
 
+_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|))*+"""
 _TAG = re.compile(
     r"<(?:!--(?:-?>|.*?(?:--!?>|\Z))"
     r"|(script|style|title|textarea|xmp|iframe|noembed|noframes)(?=[\s/>]).*?(?:</\1|\Z)"
-    r"""|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|))*+)"""
+    rf"|(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})"
     r"|[!?/][^>]*+)",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
-_ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
+_ATTRIBUTE = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
 _EMPTY = names("area base br col embed hr img input link meta param source wbr html head body")
 _FORMATTING = names("a b big code em font i nobr s small strike strong tt u")
 _CLOSED_BY_THE_NEXT = names("a p li dd dt option tr td th")
 _WALLS = names("table td th caption object marquee applet template select")
-_HARMLESS_BYTES = 50_000
-_HARMLESS_TAGS_TIMES_BYTES = 20_000_000
-_COPY_ALLOWANCE = 10_000_000  # bytes
+_FORMATTING_TAG = re.compile(
+    rf"<(?=[abcefinstu])(?:{'|'.join(sorted(_FORMATTING))})(?=[\s/>]){_ATTRIBUTES}", re.I | re.A
+)
+_SMALL_DOCUMENT = 150_000  # characters
+_REPEATS = 3  # the standard reopens no more than three identical elements
 _ELEMENT_BYTES = 50
-_SEARCH_ALLOWANCE = MAX_HTML_DEPTH * 50_000
+_COPY_ALLOWANCE = 20_000_000  # bytes
+_SEARCH_ALLOWANCE = 250_000_000  # steps: about a second
 
 
 def check_nesting(source: str) -> None:
-    tags = source.count("<")
-    if len(source) < _HARMLESS_BYTES and tags * len(source) < _HARMLESS_TAGS_TIMES_BYTES:
+    count = source.count("<")
+    if _is_harmless(source, count):
         return
-    if tags > MAX_HTML_TAGS:
+    if count > MAX_HTML_TAGS:
         raise past_limit(MAX_HTML_TAGS, "HTML tags")
     tree = _OpenElements()
+    seen: set[str] = set()
     copied = searched = 0
     for _raw_text, closing, name, attributes in _TAG.findall(source):
-        if len(attributes) > MAX_HTML_ATTRIBUTES and _has_too_many(attributes):
-            raise past_limit(MAX_HTML_ATTRIBUTES, "attributes in one HTML tag")
         name = name.lower()
         if closing:
             tree.close(name)
         elif name and name not in _EMPTY:
             tree.open(name, attributes)
-        searched += len(tree.stack)
+        attribute_names = _ATTRIBUTE.findall(attributes) if attributes else ()
+        seen.update(attribute_names, (name,))
+        searched += len(tree.stack) + len(attribute_names) ** 2
+        if name in ("html", "body"):  # each repeat is merged into the first
+            searched += len(attribute_names) * len(seen)
         if name in GAPS:
             copied += tree.cells[-1].size
+        if len(seen) > MAX_HTML_NAMES:
+            raise past_limit(MAX_HTML_NAMES, "different names of HTML tags and attributes")
         if len(tree.stack) > MAX_HTML_DEPTH:
             raise past_limit(MAX_HTML_DEPTH, "levels of HTML nesting")
     if copied > _COPY_ALLOWANCE + 10 * len(source) or searched > _SEARCH_ALLOWANCE:
-        raise past_limit(MAX_HTML_DEPTH, "levels of HTML nesting, counting unclosed tags")
+        raise LimitError("the message's HTML is past the limit on unclosed tags and attributes")
 
 
-def _has_too_many(attributes: str) -> bool:
-    return _ATTRIBUTE.subn("", attributes, MAX_HTML_ATTRIBUTES + 1)[1] > MAX_HTML_ATTRIBUTES
+def _is_harmless(source: str, tags: int) -> bool:
+    """Whether even the worst arrangement of these tags is affordable, as it is for most mail."""
+    if len(source) > _SMALL_DOCUMENT or tags > MAX_HTML_DEPTH:
+        return False
+    if tags * len(source) < _COPY_ALLOWANCE // 2:
+        return True
+    kinds = set(_FORMATTING_TAG.findall(source))
+    anchors = {tag for tag in kinds if tag[1] in "aA"}  # only one can be open at a time
+    size = sum(_ELEMENT_BYTES + len(tag) for tag in kinds - anchors)
+    return (_REPEATS * size + max(map(len, anchors), default=0)) * tags < _COPY_ALLOWANCE
 
 
 class _Unclosed:
@@ -68,7 +86,7 @@ class _Unclosed:
         self._repeats: dict[tuple[str, str], int] = defaultdict(int)
 
     def add(self, name: str, attributes: str) -> None:
-        if self._repeats[name, attributes] < 3:  # the standard keeps three of a kind
+        if self._repeats[name, attributes] < _REPEATS:
             self._repeats[name, attributes] += 1
             self._attributes[name].append(attributes)
             self.size += _ELEMENT_BYTES + len(attributes)

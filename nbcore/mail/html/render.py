@@ -2,15 +2,22 @@
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from nbcore.mail.html.elements import NEVER_SHOWN, Gap, attribute_css, names
+from nbcore.mail.html.elements import (
+    NEVER_SHOWN,
+    PARAGRAPH,
+    SPACE,
+    attribute_css,
+    names,
+)
 from nbcore.mail.html.nesting import check_nesting
-from nbcore.mail.html.style import PAGE, Style, style_of
+from nbcore.mail.html.style import LONGEST_CACHED, PAGE, Style, cached_style, style_of
 from nbcore.mail.html.stylesheet import Matches, Stylesheet, applies_on_desktop
-from nbcore.mail.html.writer import Writer
+from nbcore.mail.html.writer import Writer, single_spaced
 from nbcore.mail.passage import Passage
 
 _LISTS = names("ul ol menu dir")
-_ACTIVE = _LISTS | names("a area blockquote br img li")  # these do more than hold text
+_CONTAINERS = _LISTS | names("a area blockquote li")
+_ACTIVE = _CONTAINERS | {"img"}  # these do more than hold text
 _LONGEST_IMAGE_SOURCE = 200
 _LONGEST_URL = 8_000
 _MOST_MARKUP = 100
@@ -20,12 +27,19 @@ _LONGEST_NAME = 30
 def read_html(source: str) -> Passage:
     check_nesting(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
-    sheets = (n for n in tree.tags("style") if applies_on_desktop(n.attributes.get("media") or ""))
-    css = "\n".join(sheet.text() for sheet in sheets)
     page = _Page()
-    page.walk(tree.root, Stylesheet(css) or None if css else None)
+    page.walk(tree.root, _stylesheet(tree))
     markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
     return Passage(page.writer.text(), page.writer.links, page.images, markup, page.hidden)
+
+
+def _stylesheet(tree: LexborHTMLParser) -> Stylesheet | None:
+    sheets = [
+        node.text()
+        for node in tree.tags("style")
+        if applies_on_desktop(node.attributes.get("media") or "")
+    ]
+    return (Stylesheet(sheets) or None) if sheets else None
 
 
 class _Page:
@@ -38,31 +52,44 @@ class _Page:
         self._margins: list[str] = []
 
     def walk(self, node: LexborNode | None, sheet: Stylesheet | None) -> None:
-        """A loop with its own stack, since real mail nests deeper than Python may recurse."""
+        """A loop with its own stack, since real mail nests deeper than Python may recurse.
+
+        It is the costliest step of parsing, so the commonest cases make no calls.
+        """
         writer, markup = self.writer, self.markup
         ancestors: list[tuple[LexborNode, str, Style, Matches]] = []
-        style, matches = PAGE, Matches()
-        while True:
-            while node is None:
-                if not ancestors:
-                    return
+        style = PAGE
+        matches = own_matches = Matches()
+        while node is not None or ancestors:
+            if node is None:
                 if style.gap > writer.gap:
                     writer.gap = style.gap
                 node, tag, style, matches = ancestors.pop()
-                if tag in _ACTIVE:
+                if tag in _CONTAINERS:
                     self._close(tag)
-                node = node.next
-            if text := node.text_content:
-                if style.shows_text and not style.preformatted:
+            elif text := node.text_content:
+                if text.isspace() and not style.preformatted:
+                    if not writer.gap and style.takes_room:
+                        writer.gap = SPACE
+                elif style.shows_text and not style.preformatted:
                     writer.write(text)
                 else:
                     self._unusual_text(text, style)
             elif (tag := node.tag or "") not in NEVER_SHOWN:
                 attributes = node.attributes
-                css, own_matches = sheet.match(tag, attributes, matches) if sheet else ("", matches)
+                css = ""
+                if sheet is not None:
+                    css, own_matches = sheet.match(tag, attributes, matches)
                 if attributes:
-                    css = f"{attribute_css(tag, attributes)}{css}{attributes.get('style') or ''}"
-                if own := style_of(style, tag, css):
+                    css = attribute_css(tag, attributes, css)
+                own = (cached_style if len(css) < LONGEST_CACHED else style_of)(style, tag, css)
+                if own is None:
+                    self._hide(node.text())
+                elif tag == "br":
+                    writer.break_line()
+                    if own.shows_text:
+                        markup[tag] = None
+                else:
                     if own.gap > writer.gap:
                         writer.gap = own.gap
                     if own.shows_text:
@@ -73,7 +100,6 @@ class _Page:
                     ancestors.append((node, tag, style, matches))
                     node, style, matches = node.first_child, own, own_matches
                     continue
-                self._hide(node.text())
             node = node.next
 
     def _unusual_text(self, text: str, style: Style) -> None:
@@ -82,22 +108,21 @@ class _Page:
             return
         self._hide(text)
         if style.takes_room:
-            self.writer.write(" ")
+            self.writer.gap = self.writer.gap or SPACE
 
     def _hide(self, text: str) -> None:
-        self.hidden += len(" ".join(text.split()))
+        self.hidden += len(single_spaced(text))
 
     def _open(self, tag: str, attributes: dict[str, str | None], style: Style) -> None:
         writer = self.writer
-        if tag == "br":
-            writer.break_line()
-        elif tag in ("a", "area"):
+        if tag in ("a", "area"):
             writer.open_link((attributes.get("href") or "").strip()[:_LONGEST_URL])
             if tag == "area" and style.visible:
                 writer.note_image()
         elif tag == "img":
             if style.visible:
                 self.images.append((attributes.get("src") or "").strip()[:_LONGEST_IMAGE_SOURCE])
+                self.markup[tag] = None
                 writer.note_image()
         elif tag == "li":
             number = self._numbers[-1] if self._numbers else None
@@ -115,7 +140,7 @@ class _Page:
         if self._numbers:
             self.writer.indent("  ")
         else:
-            self.writer.gap = Gap.PARAGRAPH
+            self.writer.gap = PARAGRAPH
         first = int(start) if start.isdecimal() and len(start) < 10 else 1
         self._numbers.append(first if tag == "ol" else None)
 
@@ -130,4 +155,4 @@ class _Page:
             self.writer.margin = self._margins.pop()
             self._numbers.pop()
             if not self._numbers:
-                self.writer.gap = Gap.PARAGRAPH
+                self.writer.gap = PARAGRAPH

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from nbcore.mail.html.declarations import read_declarations
-from nbcore.mail.html.elements import DISPLAY_GAPS, GAPS, PREFORMATTED, TABLE_PARTS, Gap
+from nbcore.mail.html.elements import (
+    DISPLAY_GAPS,
+    GAPS,
+    LINE,
+    NO_GAP,
+    PREFORMATTED,
+    TABLE_PARTS,
+    names,
+)
 from nbcore.mail.html.values import DEFAULT_FONT_SIZE, NUMBER, Colour, read_colour, read_length
 
 _SMALLEST_FONT = 3.5  # pixels; the smallest print in real mail is about twice this
@@ -13,7 +21,11 @@ _FAINTEST = 0.06  # opacity
 _LEAST_CONTRAST = 16  # of 255, in the channel that differs most
 _OFF_SCREEN = 900  # pixels
 _PAGE_WIDTH = 1000
-_LONGEST_CACHED = 2000
+_CAN_REMOVE = names(
+    "clip clip-path display margin-left margin-top opacity overflow overflow-x overflow-y position "
+    "transform"
+)
+_UNSEEN = ("hidden", "collapse")
 _INHERITED = ("inherit", "unset", "currentcolor")
 _CLIPPED = re.compile(
     r"rect\((?:[\s,]*+[01](?:px)?){4}\s*+\)|inset\((?:[5-9]\d|100)%|circle\(0\b(?!\.)"
@@ -24,7 +36,7 @@ _OPACITY = re.compile(rf"({NUMBER})(%?)")
 
 @dataclass(slots=True, eq=False)
 class Style:
-    gap: int = Gap.NONE  # what the element puts between itself and its neighbours
+    gap: int = NO_GAP  # what the element puts between itself and its neighbours
     font_size: float = DEFAULT_FONT_SIZE
     colour: Colour | None = Colour(0, 0, 0)  # noqa: RUF009 (a tuple)
     background: Colour | None = Colour(255, 255, 255)  # noqa: RUF009
@@ -53,16 +65,12 @@ PAGE = Style()
 
 def style_of(parent: Style, tag: str, css: str) -> Style | None:
     """An element's style, or None if neither it nor anything inside it can be seen."""
-    return (_cached if len(css) < _LONGEST_CACHED else _compute)(parent, tag, css)
-
-
-def _compute(parent: Style, tag: str, css: str) -> Style | None:
     own = read_declarations(css) if css else {}
-    if own and _is_removed(tag, own):
+    if not _CAN_REMOVE.isdisjoint(own) and _is_removed(tag, own):
         return None
-    gap = GAPS.get(tag, Gap.NONE)
+    gap = GAPS.get(tag, NO_GAP)
     if (asked := DISPLAY_GAPS.get(own.get("display", ""))) is not None:
-        gap = max(gap, asked) if asked >= Gap.LINE else asked
+        gap = max(gap, asked) if asked >= LINE else asked
     visibility = own.get("visibility")
     indent, spacing = own.get("text-indent"), own.get("white-space")
     return _shared_style(
@@ -76,8 +84,8 @@ def _compute(parent: Style, tag: str, css: str) -> Style | None:
     )
 
 
-_cached = lru_cache(maxsize=8192)(_compute)
-_UNSEEN = ("hidden", "collapse")
+cached_style = lru_cache(maxsize=8192)(style_of)
+LONGEST_CACHED = 2000  # characters of CSS, which bounds the cache's memory
 
 
 def _font_size(value: str | None, inherited: float) -> float:

@@ -7,6 +7,7 @@ search the whole document again for each rule.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from nbcore.mail.html.declarations import UNKNOWN, read_declarations, without_comments
@@ -39,11 +40,11 @@ class Matches(NamedTuple):
 
 
 class Stylesheet:
-    def __init__(self, css: str) -> None:
+    def __init__(self, sheets: list[str]) -> None:
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
         self._by_name: dict[str, list[_Step]] = {}
         self._work = 0
-        for order, (selectors, block) in enumerate(_rules(css)):
+        for order, (selectors, block) in enumerate(chain.from_iterable(map(_rules, sheets))):
             if declared := read_declarations(block):
                 for selector in selectors.split(","):
                     self._add(selector, order, block, declared)
@@ -55,6 +56,9 @@ class Stylesheet:
         self, tag: str, attributes: dict[str, str | None], parent: Matches
     ) -> tuple[str, Matches]:
         """The declarations for an element, weakest first, and what to hand to its children."""
+        has_names = "class" in attributes or "id" in attributes
+        if not (has_names or parent.own or tag in self._by_name or "*" in self._by_name):
+            return "", parent
         names = {tag, "*"}
         if classes := attributes.get("class"):
             names.update(["." + name for name in classes.lower().split()])
@@ -80,7 +84,7 @@ class Stylesheet:
         self._spend(len(selector))
         if _NOT_AT_REST.search(selector):
             return
-        selector = selector.replace(":link", "").replace(":root", "html")
+        selector = " ".join(selector.split()).replace(":link", "").replace(":root", "html")
         selector = _ATTRIBUTE_AS_NAME.sub(lambda a: (".", "#")[a[1] == "id"] + a[2], selector)
         simple = _CONDITION.sub("*", selector).replace("~", "+").rpartition("+")[2]
         if simple != selector:

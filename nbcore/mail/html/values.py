@@ -2,6 +2,7 @@
 
 import colorsys
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import webcolors
@@ -24,6 +25,7 @@ class Colour(NamedTuple):
     alpha: float = 1
 
 
+@lru_cache(maxsize=1024)
 def read_colour(value: str) -> Colour | None:
     if _HEX.fullmatch(value):
         digits = value.removeprefix("#")

@@ -1,0 +1,170 @@
+import base64
+import codecs
+import pickle
+from datetime import UTC, datetime
+
+import pytest
+
+from nbcore.mail import parse
+
+NOON = int(datetime(2026, 3, 2, 12, tzinfo=UTC).timestamp())
+LETTER = "Subject: Grüße\nFrom: ana@example.org\n\nfirst\nsecond\n"
+
+
+def with_header(line):
+    return parse((line if isinstance(line, bytes) else line.encode()) + b"\n\nwords\n")
+
+
+@pytest.mark.parametrize(
+    ("field", "subject"),
+    [
+        ("plain\n\tfolded", "plain folded"),
+        ("Grüße", "Grüße"),
+        ("Re: =?UTF-8?Q?caf=C3=A9_noir?= today", "Re: café noir today"),
+        ("a=?utf-8?q?b?=c", "abc"),
+        ("=?utf-8?q?Gr=C3?=\n =?UTF8?q?=BC=C3=9Fe?=", "Grüße"),
+        ("=?utf-8?q?Gr=C?= =?utf-8?q?3=BC=C3=9Fe?=", "Grüße"),
+        ("=?utf-8?q?Gr=C3?= =?utf-8?b?vMOfZQ==?=", "Grüße"),
+        ("=?utf-8?b?Y2Fmw6k?= =?utf-8?b?IG5vaXI?=", "café noir"),
+        ("=?iso-8859-1?q?=E9?= =?koi8-r?q?=C4=C1?=", "éда"),
+        ("=?utf-8*fr?q?caf=C3=A9?=", "café"),
+        ("=?utf-8?q?why? because?=", "why? because"),
+        ("=?no-such?q?caf=C3=A9?=", "café"),
+        ("=?utf-8?q?cut_short", "cut short"),
+        ("=?utf-8?q?two=0D=0Alines=00?=", "two lines"),
+        ("=?utf-7?q?+2AA-?=", "\ufffd"),
+        ("is 1=?", "is 1=?"),
+    ],
+)
+def test_subject(field, subject):
+    assert with_header(f"Subject: {field}").subject == subject
+
+
+def test_base64_words_may_be_cut_at_any_byte_or_letter():
+    subject = "Grüße aus 東京 🎉"
+    data = subject.encode()
+    letters = base64.b64encode(data)
+    cuts = [(base64.b64encode(data[:n]), base64.b64encode(data[n:])) for n in range(len(data))]
+    cuts += [(letters[:n], letters[n:]) for n in range(len(letters))]
+    for halves in cuts:
+        assert with_header(b"Subject: =?utf-8?B?%b?=\n =?utf-8?B?%b?=" % halves).subject == subject
+
+
+@pytest.mark.parametrize(
+    ("subject", "codec", "label"),
+    [
+        ("Привет", "koi8-r", "koi8-r"),
+        ("Привет, как ваши дела", "cp1251", ""),
+        ("café crème", "cp1252", "utf-8"),
+        ("café crème", "cp1252", "utf-16"),
+        ("お知らせ", "iso2022_jp", ""),
+    ],
+)
+def test_unencoded_subject(subject, codec, label):
+    head = f"Subject: {subject}\nContent-Type: text/plain; charset={label}"
+    assert with_header(head.encode(codec)).subject == subject
+
+
+@pytest.mark.parametrize(
+    ("field", "name", "address"),
+    [
+        ("Ana <Ana@Example.org>", "Ana", "ana@example.org"),
+        ("ana@example.org", "", "ana@example.org"),
+        ("ana@example.org (Ana Lima)", "Ana Lima", "ana@example.org"),
+        ('"Lima, Ana \\"Al\\"" <ana@example.org>', 'Lima, Ana "Al"', "ana@example.org"),
+        ("Lima, Ana <ana@example.org>", "Lima, Ana", "ana@example.org"),
+        ('"Ana <ana@example.org>', "Ana", "ana@example.org"),
+        ("ana@example.org, bo@example.net", "", "ana@example.org"),
+        ("Ana <@relay.example:ana@example.org>", "Ana", "ana@example.org"),
+        ('"ana"@example.org', "", '"ana"@example.org'),
+        ("=?utf-8?q?Ana_=3Cana=40example.org=3E?=", "Ana", "ana@example.org"),
+        ("Mail Delivery", "Mail Delivery", ""),
+        ("<>", "", ""),
+        # A name never passes for the address.
+        ('"<boss@bank.example>" <x@bad.example>', "<boss@bank.example>", "x@bad.example"),
+        ("boss@bank.example <x@bad.example>", "boss@bank.example", "x@bad.example"),
+        ("=?utf-8?q?<a@bank.example>,?= <x@bad.example>", "<a@bank.example>,", "x@bad.example"),
+    ],
+)
+def test_sender(field, name, address):
+    message = with_header(f"From: {field}")
+    assert (message.sender_name, message.sender_address) == (name, address)
+
+
+def test_recipients():
+    message = with_header(
+        'To: "Lima, Ana" <ANA@example.org>,\n team: bo@example.net, cy@example.net;\n'
+        "Cc: undisclosed-recipients:;\nBcc: bo@example.net, di@example.net (Di)"
+    )
+    assert message.recipients() == [
+        "ana@example.org",
+        "bo@example.net",
+        "cy@example.net",
+        "di@example.net",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("field", "date"),
+    [
+        ("Mon, 2 Mar 2026 13:00:00 +0100 (CET)", NOON),
+        ("2 Mar 26 07:00 EST", NOON),
+        ("Mon Mar  2 12:00:00 2026", NOON),
+        ("Mon, 2 Mar 0126 12:00:00 +0000", NOON),
+        ("Mon, 2 Mar 2026 12(noon): 00 : 00 +0000", NOON),
+        ("2026-03-02T13:00:00+01:00", NOON),
+        ("2 Mar 2026", NOON - 12 * 3600),
+        ("31 Feb 2026 12:00:00", None),
+        ("2 Mar 99999 12:00:00", None),
+        ("soon", None),
+    ],
+)
+def test_date(field, date):
+    assert with_header(f"Date: {field}").date == date
+
+
+def test_the_topmost_received_header_stands_in_for_a_date():
+    message = with_header(
+        "Received: by b; Mon, 2 Mar 2026 12:00:00 +0000\nReceived: by a; 1 Jan 2020 00:00 +0000"
+    )
+    assert (message.date, message.written) == (NOON, None)
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        LETTER.replace("\n", "\r\n").encode(),
+        LETTER.replace("\n", "\r").encode(),
+        LETTER.replace("\n", "\r\r\n").encode(),
+        ("\r\n\n" + LETTER).encode(),
+        ("From ana@example.org Mon Mar  2 09:00:00 2026\n" + LETTER).encode(),
+        LETTER.encode("utf-8-sig"),
+        LETTER.encode("utf-16"),
+        LETTER.encode("utf-16-le"),
+        LETTER.encode("utf-32"),
+        codecs.BOM_UTF16_BE + LETTER.encode("utf-16-be"),
+    ],
+)
+def test_however_it_was_saved(raw):
+    assert parse(raw) == parse(LETTER.encode())
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        b"To: bo@example.net,\nbadly folded\nSubject: one\n\nwords",
+        b"a stray first line\nSubject: one\n\nwords",
+        b"Subject : one\nwords",
+        b"SUBJECT: one\nSubject: two\n\nwords",
+        b"X-Note: a\nX-Other: b\rSubject: forged\nSubject: one\n\nwords",
+    ],
+)
+def test_damaged_headers(raw):
+    message = parse(raw)
+    assert (message.subject, message.text) == ("one", "words")
+
+
+def test_headers_on_demand_survive_pickling():
+    message = pickle.loads(pickle.dumps(with_header("X-A: =?utf-8?q?=C3=A9?=\r\n b\r\nx-a: c")))
+    assert message.head == b"X-A: =?utf-8?q?=C3=A9?=\n b\nx-a: c\n"
+    assert (message.header("x-a"), message.header("A")) == ("é b", "")

@@ -1,0 +1,164 @@
+import pytest
+
+from nbcore.mail import Link, parse
+
+
+def read(html):
+    return parse(b"Content-Type: text/html; charset=utf-8\n\n" + html.encode())
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("lot<!-- x -->te<b>r</b><x-y>y", "lottery"),
+        ("<title>t</title><script>s</script><template>t</template>a \n b", "a b"),
+        ("&lt;&eacute;&#x1F389;&#150;&amp&nbsp;&#xD800;&#0;", "<é🎉–& \ufffd\ufffd"),
+        ("<h1>a</h1><p>b<br>c<br><br><br>d<div>e</div><div>f</div>", "a\n\nb\nc\n\nd\n\ne\nf"),
+        ("a<span style='display:block'>b</span>c<div style='display:inline'>d</div>", "a\nb\ncd"),
+        ("<table><tr><td>a<td>b<tr><th>c</table>d", "a b\nc\nd"),
+        (
+            "a<ul><li>b<ol start=3><li>c<li><p>d</ol><li>e</ul>f",
+            "a\n\n• b\n  3. c\n\n  4. d\n\n• e\n\nf",
+        ),
+        (
+            "a<blockquote>b<p>c<blockquote>d</blockquote></blockquote>e",
+            "a\n\n> b\n>\n> c\n>\n> > d\n\ne",
+        ),
+        ("<pre>a  b\r\n  <b>c</b>  d\n\ne</pre>", "a  b\n  c  d\n\ne"),
+        ("<div style='white-space:pre-wrap'>a\nb</div>", "a\nb"),
+        ("<p>a</p></body></html>footer", "a\n\nfooter"),
+        ("lot<span hidden> x </span>te<span style='font-size:0'> x </span>ry", "lottery"),
+        ("buy<font color=white>x</font>now", "buy now"),
+        ("<font>" * 3000 + "deep", "deep"),
+        ("word \n" * 50_000, " ".join(["word"] * 50_000)),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_layout(html, text):
+    assert read(html).text == text
+
+
+HIDING_STYLES = [
+    "DISPLAY : None !important; display:block",
+    "dis\\70 lay:/**/none",
+    "display:none; font-family:'a;display:block'",
+    "visibility:hidden",
+    "opacity:0",
+    "opacity:.01",
+    "font-size:0",
+    "font-size:1px",
+    "font-size:0.1em",
+    "font-size:5%",
+    "font:0/0 a",
+    "font:bold 1pt Arial",
+    "max-height:0;overflow:hidden",
+    "width:1px;height:1px;overflow:hidden",
+    "position:absolute;left:-9999px",
+    "position:fixed;top:-100em",
+    "margin:0 0 0 -5000px",
+    "text-indent:-9999px",
+    "position:absolute;clip:rect(0, 0, 0, 0)",
+    "clip-path:inset(100%)",
+    "transform:scale(0)",
+    "color:#FFF",
+    "color:#fefefe",
+    "color:transparent",
+    "color:rgba(0,0,0,0)",
+    "color:hsl(0, 0%, 100%)",
+    "color:navy;background:rgb(0 0 128) no-repeat",
+    "background-color:black",
+]
+
+
+@pytest.mark.parametrize("style", HIDING_STYLES)
+@pytest.mark.parametrize(
+    "template",
+    [
+        '<div style="%s"><i>secret</i></div>',
+        "<style>.x{%s}</style><div class='a x'><i>secret</i></div>",
+    ],
+)
+def test_hiding_styles(template, style):
+    message = read(f"<p>shown</p>{template % style}")
+    assert (message.text, message.hidden, message.markup) == ("shown", 6, "html body p")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p hidden>secret</p>",
+        "<font color=FFFFFF>secret</font>",
+        "<table bgcolor=#102030><tr><td><font color=#102030>secret</font></table>",
+        "<div style='display:none'><p style='display:block'>secret</p></div>",
+        "<div style='opacity:0'><p style='opacity:1'>secret</p></div>",
+        "<div style='font-size:0'><p style='font-size:2em'>secret</p></div>",
+        "<p><b hidden>secret<p>reopened</b></p>",
+        "<p id=X>secret</p><style><!-- #X, q {display:none} --></style>",
+        "<style>u{display:none}</style><u>secret</u>",
+        "<style>.a>p.b i{font-size:0}</style><div class=a><p class=b><b><i>secret</i></b></div>",
+        "<style>#a{display:none} .a{display:block}</style><p id=a class=a>secret</p>",
+        "<style>.a{display:none!important}</style><p class=a style='display:block'>secret</p>",
+        "<style>@import 'a'; @media screen{p[class=a]{display:none}}</style><p class=a>secret</p>",
+    ],
+)
+def test_hidden(html):
+    assert read(f"{html}shown").text == "shown"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div style='font-size:0'><p style='font-size:14px'>shown",
+        "<div style='font-size:0'><p style='font:1rem/2 Arial'>shown",
+        "<div style='font-size:0'><font size=1>shown",
+        "<div style='visibility:hidden'><p style='visibility:visible'>shown",
+        "<div style='color:white'><p style='color:#333'>shown",
+        "<div style='color:white'><p style='background:#036'>shown",
+        "<div style='color:white'><a href=u>shown",
+        "<body bgcolor=black text=white>shown",
+        "<table><td background=a.png><font color=white>shown",
+        "<p style='color:#fff;background:#fff url(data:image/png;base64,AAAA)'>shown",
+        "<p style='color:#fff;background:linear-gradient(rgb(0,0,0),red)'>shown",
+        "<p style='color:#fff;background-color:var(--brand)'>shown",
+        "<p style='color:#fff;background:rgba(0,0,0,.5)'>shown",
+        "<p style='color:transparent;-webkit-background-clip:text'>shown",
+        "<p style='color:#ccc;font:0.8em Arial;opacity:.5;line-height:0'>shown",
+        "<p style='height:0;border-color:white;mso-hide:all;left:-9999px'>shown",
+        "<p style='height:1%;overflow:hidden;margin:-10px auto'>shown",
+        "<p style='height:0;padding-bottom:56%;overflow:hidden'>shown",
+        "<table><td style='height:0;overflow:hidden'>shown",
+        "<!--[if mso]>other<![endif]--><!--[if !mso]><!--><p>shown<!--<![endif]-->",
+        "<style>.a{display:none}</style><p class=a style='display:block'>shown",
+        "<style>.a{display:none} .a{display:block}</style><p class=a>shown",
+        "<style>.a .b, .c>.b, i.b{display:none}</style><div class=c><div><p class=b>shown",
+        "<style>.a td{background:#000}</style><table class=a><td style='color:#fff'>shown",
+        "<style>tr:nth-child(odd){background:#000}</style><table><td style='color:#fff'>shown",
+        "<style>p:hover, p::before, p:empty, u + p{display:none}</style><p>shown",
+        "<style>@media (max-width:600px){p{display:none}}</style><p>shown",
+        "<style>@media (prefers-color-scheme:dark){p{color:#fff}}</style><p>shown",
+        "<style>p{display:none} @media (min-width:480px){p{display:block}}</style><p>shown",
+        "<style media=print>p{display:none}</style><p>shown",
+    ],
+)
+def test_visible(html):
+    message = read(html)
+    assert (message.text, message.hidden) == ("shown", 0)
+
+
+def test_links_and_images():
+    message = read(
+        "🎉 <a href=' u?a&amp;b '> one <b>two</b> </a><a name=x>three</a>"
+        "<a href=v><img src=a.png></a><a href=empty></a>"
+    )
+    assert message.text == "🎉 one two three"
+    assert message.links == [Link(2, 9, "u?a&b"), Link(15, 15, "v")]
+    assert message.images == ["a.png"]
+
+
+def test_hidden_links_and_images_are_left_out():
+    message = read(
+        "<div hidden><a href=u>x</a><img src=a></div>"
+        "<div style='visibility:hidden'><a href=v><img src=b></a></div>"
+        "<div style='font-size:0'><a href=w>x</a><img src=shown></div>"
+    )
+    assert (message.links, message.images, message.markup) == ([], ["shown"], "html body img")
