@@ -13,6 +13,7 @@ _TOKEN = re.compile(
 _USUAL = re.compile(rb'\s*+(?:"([^"\\]*+)"\s*+|([^"(<,;:@]*+))<([^\s<>():"]++)>\s*+')
 _ESCAPE = re.compile(r"\\(.)")
 _LONGEST_SENDER = 4_000
+_LONGEST_LIST = 100_000  # bytes: some thousands of recipients
 
 
 def read_sender(field: bytes, charset: str = "") -> tuple[str, str]:
@@ -27,7 +28,7 @@ def read_sender(field: bytes, charset: str = "") -> tuple[str, str]:
 
 
 def addresses_in(field: bytes) -> list[str]:
-    return [address for _name, address in _mailboxes(field, "")]
+    return [address for _name, address in _mailboxes(field[:_LONGEST_LIST], "") if "@" in address]
 
 
 def _mailboxes(field: bytes, charset: str) -> list[tuple[str, str]]:

@@ -17,5 +17,7 @@ def identity(message: Message) -> bytes:
     text = message.text
     if ">From" in text:
         text = _ESCAPED_FROM.sub("From", text)
-    facts = f"{message.message_id}\0{message.sender}\0{message.written}\0{message.subject}\0{text}"
-    return sha256(facts.encode()).digest()[:16]
+    facts = f"{message.message_id}\0{message.sender}\0{message.written}\0{message.subject}\0"
+    digest = sha256(facts.encode())
+    digest.update(text.encode())
+    return digest.digest()[:16]

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 _SPELLINGS = {"base64": "base64", "quoted": "quoted-printable", "uue": "uuencode"}
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]+\n")
+_CRS_BEFORE_LF = re.compile(rb"\r(?<!\r\r)\r*+\n")
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/=]")
 _UUENCODED = re.compile(rb"^begin [0-7]{3,4} .*\n", re.MULTILINE)
 
@@ -32,10 +33,11 @@ def decode_transfer(data: bytes, encoding: str) -> bytes:
 
 
 def with_lf(data: bytes) -> bytes:
-    """With LF for each CR, CRLF, and CRLF that has been converted a second time."""
+    """With LF for each CR, CRLF, and CRLF that has been converted again and again."""
     if 0x0D not in data:
         return data
-    return data.replace(b"\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = data.replace(b"\r\n", b"\n")
+    return _CRS_BEFORE_LF.sub(b"\n", data).replace(b"\r", b"\n") if 0x0D in data else data
 
 
 def decode_base64(data: bytes) -> bytes:

@@ -11,6 +11,7 @@ from nbcore.mail.html.elements import (
     LINE,
     NO_GAP,
     PREFORMATTED,
+    SPACE,
     TABLE_PARTS,
     names,
 )
@@ -68,13 +69,10 @@ def style_of(parent: Style, tag: str, css: str) -> Style | None:
     own = read_declarations(css) if css else {}
     if not _CAN_REMOVE.isdisjoint(own) and _is_removed(tag, own):
         return None
-    gap = GAPS.get(tag, NO_GAP)
-    if (asked := DISPLAY_GAPS.get(own.get("display", ""))) is not None:
-        gap = max(gap, asked) if asked >= LINE else asked
     visibility = own.get("visibility")
     indent, spacing = own.get("text-indent"), own.get("white-space")
     return _shared_style(
-        gap,
+        _gap(tag, own.get("display", ""), parent),
         _font_size(own.get("font-size"), parent.font_size),
         _colour(own, parent.colour),
         _background(own, parent.background),
@@ -86,6 +84,14 @@ def style_of(parent: Style, tag: str, css: str) -> Style | None:
 
 cached_style = lru_cache(maxsize=8192)(style_of)
 LONGEST_CACHED = 2000  # characters of CSS, which bounds the cache's memory
+
+
+def _gap(tag: str, display: str, parent: Style) -> int:
+    usual = GAPS.get(tag, NO_GAP)
+    if display == "inline-block" and not parent.takes_room:
+        return usual or SPACE  # menus shrink the spaces between their items, and pad them instead
+    asked = DISPLAY_GAPS.get(display, usual)
+    return max(usual, asked) if asked >= LINE else asked
 
 
 def _font_size(value: str | None, inherited: float) -> float:

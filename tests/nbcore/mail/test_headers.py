@@ -91,6 +91,10 @@ def test_sender(field, name, address):
     assert (message.sender_name, message.sender_address) == (name, address)
 
 
+def test_a_stray_escape_makes_no_recipient():
+    assert with_header(b"To:\x1b$B@").recipients() == []
+
+
 def test_recipients():
     message = with_header(
         'To: "Lima, Ana" <ANA@example.org>,\n team: bo@example.net, cy@example.net;\n'
@@ -136,6 +140,7 @@ def test_the_topmost_received_header_stands_in_for_a_date():
         LETTER.replace("\n", "\r\n").encode(),
         LETTER.replace("\n", "\r").encode(),
         LETTER.replace("\n", "\r\r\n").encode(),
+        LETTER.replace("first\n", "first\r\r\r\n").encode(),
         ("\r\n\n" + LETTER).encode(),
         ("From ana@example.org Mon Mar  2 09:00:00 2026\n" + LETTER).encode(),
         LETTER.encode("utf-8-sig"),

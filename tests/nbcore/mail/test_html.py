@@ -28,6 +28,10 @@ def read(html):
         ("<div style='white-space:pre-wrap'>a\nb</div>", "a\nb"),
         ("<p>a</p></body></html>footer", "a\n\nfooter"),
         ("lot<span hidden> x </span>te<span style='font-size:0'> x </span>ry", "lottery"),
+        (
+            "<p style=font-size:0>" + "<b style='display:inline-block;font-size:9pt'>a</b>" * 2,
+            "a a",
+        ),
         ("buy<font color=white>x</font>now", "buy now"),
         ("<font>" * 3000 + "deep", "deep"),
         ("word \n" * 50_000, " ".join(["word"] * 50_000)),
