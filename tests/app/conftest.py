@@ -3,11 +3,13 @@
 import os
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from app.control.controller import Controller
+from app.main_window import MainWindow
 from app.theme import style
 from tests.app.driver import settle
+from tests.app.user import User
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -15,6 +17,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 @pytest.fixture(scope="session")
 def themed(qapp, tmp_path_factory):
     keep_preferences_in(tmp_path_factory.mktemp("preferences"))
+    QStandardPaths.setTestModeEnabled(True)
     style.install(qapp)
 
 
@@ -42,3 +45,22 @@ def open_controller(qtbot):
     yield open_at
     for controller in opened:
         controller.close()
+
+
+@pytest.fixture
+def open_window(qtbot):
+    """Gives a user in front of the real window, on the library at a path."""
+    users = []
+
+    def open_at(path):
+        users.append(User(MainWindow(path)))
+        return users[-1]
+
+    yield open_at
+    for user in users:
+        user.quit()
+
+
+@pytest.fixture
+def user(open_window, trained):
+    return open_window(trained.path)

@@ -1,0 +1,1 @@
+"""What the user can do: each action once, the menus that hold them, and the work behind them."""

@@ -1,0 +1,160 @@
+"""Each user action once: its text, shortcut and icon, and when it is enabled."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTextEdit
+
+from app.commands.dialogs import Dialogs
+from app.commands.labelling import Labelling
+from app.commands.libraries import Libraries
+from app.control.controller import Controller
+from app.control.selection import Selection
+from app.navigation.navigator import Navigator
+from app.navigation.places import places
+from app.theme.painting import icon
+from app.wording import tr
+
+Key = QKeySequence.StandardKey
+Condition = Callable[[], object]
+
+
+class Actions(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        controller: Controller,
+        selection: Selection,
+        navigator: Navigator,
+        libraries: Libraries,
+    ) -> None:
+        super().__init__(window)
+        self._controller = controller
+        self._selection = selection
+        self._navigator = navigator
+        self._conditions: dict[QAction, Condition] = {}
+        self.labelling = Labelling(controller, selection, window)
+        self.dialogs = Dialogs(controller, selection, libraries, window)
+        self._define_file(libraries)
+        self._define_edit()
+        self._define_view()
+        self._define_message()
+        self._define_help()
+        for signal in (controller.changed, controller.leaving, selection.changed, navigator.moved):
+            signal.connect(self._enable)
+        self._enable()
+
+    def _define_file(self, libraries: Libraries) -> None:
+        add, dialogs = self._add, self.dialogs
+        self.import_mail = add(
+            tr("&Import Mail…"), dialogs.import_mail, "Ctrl+I", "import", self._is_open
+        )
+        self.import_mail.setIconText(tr("Import"))
+        self.sample = add(tr("Try Sa&mple Mail"), libraries.open_sample, when=self._is_own)
+        self.settings = add(tr("&Settings…"), dialogs.settings, "Ctrl+,", "settings")
+        self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        self.quit = add(tr("&Quit"), QApplication.quit, "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _define_edit(self) -> None:
+        add, labelling, controller = self._add, self.labelling, self._controller
+        self.undo = add(
+            tr("&Undo"),
+            labelling.undo,
+            Key.Undo,
+            "undo",
+            lambda: controller.state and controller.state.undo,
+        )
+        self.redo = add(
+            tr("&Redo"),
+            labelling.redo,
+            Key.Redo,
+            "redo",
+            lambda: controller.state and controller.state.redo,
+        )
+        self.copy = add(tr("&Copy"), _copy, Key.Copy)
+        messages = self._navigator.pages.mail.pane.list
+        self.select_all = add(
+            tr("Select &All"), messages.selectAll, Key.SelectAll, when=self._is_listing
+        )
+        self.find = add(tr("&Find"), self._navigator.search.begin, Key.Find, when=self._is_open)
+        self.reset = add(tr("Reset &Training…"), labelling.reset, when=self._is_open)
+
+    def _define_view(self) -> None:
+        add, pane = self._add, self._navigator.pages.mail.pane
+        self.places = [
+            add(place.name, partial(self._navigator.go_to, key), f"Ctrl+{count}", place.icon)
+            for count, (key, place) in enumerate(places().items(), 1)
+        ]
+        self.update_list = add(tr("&Update List"), pane.update_list, "F5", when=self._is_listing)
+        self.next = add(tr("&Next Message"), partial(pane.list.step, 1), "J", when=self._is_listing)
+        self.previous = add(
+            tr("&Previous Message"), partial(pane.list.step, -1), "K", when=self._is_listing
+        )
+
+    def _define_message(self) -> None:
+        add, mark, chosen = self._add, self.labelling.mark, self._has_selection
+        self.spam = add(tr("&Spam"), partial(mark, "spam"), "S", "spam", chosen)
+        self.ham = add(tr("&Ham"), partial(mark, "ham"), "H", "ham", chosen)
+        self.no_label = add(tr("&No Label"), partial(mark, None), "U", "unlabelled", chosen)
+        self.skip = add(tr("Sk&ip"), None, "N", "skip", lambda: chosen() and not self._is_listing())
+        self.remove = add(tr("&Remove…"), self.labelling.remove, "Del", when=chosen)
+        self.spam.setToolTip(tr("Label as spam: mail that you do not want (S)"))
+        self.ham.setToolTip(tr("Label as ham: mail that you want (H)"))
+        for action in (self.spam, self.ham, self.no_label, self.skip):
+            action.setAutoRepeat(False)  # a key held down must not label mail that nobody saw
+
+    def _define_help(self) -> None:
+        add, dialogs = self._add, self.dialogs
+        self.manual = add(tr("Hamlight &Manual"), dialogs.manual, "F1")
+        self.shortcuts = add(tr("&Keyboard Shortcuts"), dialogs.shortcuts, "Ctrl+/")
+        self.about = add(tr("&About Hamlight"), dialogs.about)
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _add(
+        self,
+        text: str,
+        run: Callable[[], object] | None,
+        shortcut: str | Key = "",
+        icon_name: str = "",
+        when: Condition | None = None,
+    ) -> QAction:
+        action = QAction(text, self)
+        if isinstance(shortcut, str):
+            action.setShortcut(shortcut)
+        else:
+            action.setShortcuts(shortcut)
+        if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            action.setToolTip(f"{action.iconText()} ({keys})")
+        if icon_name:
+            action.setIcon(icon(icon_name))
+        if run:
+            action.triggered.connect(lambda: run())
+        if when:
+            self._conditions[action] = when
+        return action
+
+    def _enable(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def _is_open(self) -> bool:
+        return self._controller.state is not None
+
+    def _is_own(self) -> bool:
+        return self._is_open() and not self._controller.is_sample
+
+    def _is_listing(self) -> bool:
+        pages = self._navigator.pages
+        return pages.currentWidget() is pages.mail
+
+    def _has_selection(self) -> bool:
+        return self._is_open() and bool(self._selection.ids)
+
+
+def _copy() -> None:
+    focused = QApplication.focusWidget()
+    if isinstance(focused, QLineEdit | QTextEdit):
+        focused.copy()

@@ -1,0 +1,52 @@
+"""Opens the other areas' dialogs. Each is imported when first wanted, to keep the launch quick."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QMainWindow
+
+from app.commands.libraries import Libraries
+from app.control.controller import Controller
+from app.control.selection import Selection
+from app.widgets.dialogs import present
+
+
+class Dialogs:
+    def __init__(
+        self,
+        controller: Controller,
+        selection: Selection,
+        libraries: Libraries,
+        window: QMainWindow,
+    ) -> None:
+        self._controller = controller
+        self._selection = selection
+        self._libraries = libraries
+        self._window = window
+
+    def import_mail(self, paths: Sequence[Path] = ()) -> None:
+        from app.importing.flow import import_mail
+
+        self._libraries.in_own(lambda: import_mail(self._controller, self._window, paths))
+
+    def settings(self) -> None:
+        from app.settings.dialog import SettingsDialog
+
+        present(SettingsDialog(self._controller, self._window))
+
+    def shortcuts(self) -> None:
+        from app.commands.shortcut_sheet import ShortcutSheet
+
+        present(ShortcutSheet(self._window))
+
+    def manual(self) -> None:
+        from app.help.manual import ManualWindow
+
+        manual = self._window.findChild(ManualWindow) or ManualWindow(self._window)
+        manual.show()
+        manual.raise_()
+
+    def about(self) -> None:
+        from app.help.about import AboutDialog
+
+        present(AboutDialog(self._window))

@@ -1,0 +1,58 @@
+"""Verdicts and evidence in plain words."""
+
+from app.wording import number, signed, still_needed, tr
+from nbcore.results import Evidence, Needs, Row
+
+
+def headline(row: Row) -> str:
+    if row.rule:
+        return tr("Spam, by your rule") if row.verdict == "spam" else tr("Ham, by your rule")
+    return {
+        "spam": tr("Looks like spam"),
+        "ham": tr("Looks like ham"),
+        "unsure": tr("Not sure yet"),
+    }[row.verdict]
+
+
+def reason(row: Row, needs: Needs) -> str:
+    """A sentence or two, for someone who has never heard of log-odds."""
+    if row.rule:
+        text = tr("Your rule for {sender} decides. The bars show what the filter alone thinks.")
+        return text.format(sender=row.rule)
+    if row.label:
+        return _about_label(row)
+    if row.verdict == "unsure":
+        held_back = needs.spam or needs.ham or (needs.teach and row.p_spam > 0.5)
+        close = tr("The evidence is too weak to call. Labelling this one will help.")
+        return still_needed(needs) if held_back else close
+    if row.verdict == "spam":
+        return tr("It is much more like the spam that you have labelled than your wanted mail.")
+    return tr("It is much more like your wanted mail than the spam that you have labelled.")
+
+
+def _about_label(row: Row) -> str:
+    spam = row.label == "spam"
+    if row.origin == "click":
+        text = tr("You labelled it spam.") if spam else tr("You labelled it ham.")
+    elif row.origin == "flag":
+        text = tr("You marked it as junk.") if spam else tr("You answered, starred or rescued it.")
+    else:
+        text = tr("Its folder labelled it spam.") if spam else tr("Its folder labelled it ham.")
+    if row.verdict == row.label:
+        return f"{text} {tr('Hamlight has learned from it.')}"
+    return f"{text} {tr('That label decides where it is filed.')}"
+
+
+def describe(evidence: Evidence) -> str:
+    """A tooltip: which way it points, how strongly, and where it has been seen."""
+    if evidence.weight > 0:
+        text = tr("“{text}” points to spam ({weight})")
+    elif evidence.weight < 0:
+        text = tr("“{text}” points to ham ({weight})")
+    else:
+        text = tr("“{text}” counts for neither")
+    lines = [text.format(text=evidence.text[:200], weight=signed(evidence.weight))]
+    if evidence.seen:
+        spam, ham = map(number, evidence.seen)
+        lines.append(tr("seen in {spam} spam, {ham} ham").format(spam=spam, ham=ham))
+    return "\n".join(lines)

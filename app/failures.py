@@ -1,0 +1,76 @@
+"""Tells the user about failures, and logs unexpected ones without any of their mail."""
+
+import os
+import platform
+import traceback
+from datetime import UTC, datetime
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from app.widgets.dialogs import MessageDialog, tell
+from app.wording import tr
+from nbcore.errors import HamlightError
+
+LOG_BYTES = 1_000_000
+
+
+def log_path() -> Path:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    return Path(folder) / "errors.log"
+
+
+def write_log(error: BaseException) -> None:
+    """Log where it happened. An exception's message may quote mail, so only its type is kept."""
+    lines = [f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC, {platform.platform()}"]
+    cause: BaseException | None = error
+    while cause:
+        lines.append(type(cause).__qualname__)
+        lines += [
+            f"  {'/'.join(Path(frame.filename).parts[-3:])}:{frame.lineno} in {frame.name}"
+            for frame in traceback.extract_tb(cause.__traceback__)
+        ]
+        cause = cause.__context__
+    path = log_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    mode = "a" if path.exists() and path.stat().st_size < LOG_BYTES else "w"
+    with open(path, mode, encoding="utf-8", opener=_open_private) as log:
+        log.write("\n".join(lines) + "\n\n")
+
+
+def _open_private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+class Failures(QObject):
+    """Shows one failure at a time, since a fault in painting would otherwise open hundreds."""
+
+    happened = Signal(object)  # BaseException, from any thread
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.happened.connect(self.show, Qt.ConnectionType.QueuedConnection)
+
+    def show(self, error: BaseException) -> None:
+        if isinstance(error, HamlightError):
+            heading, text = tr("That could not be done"), str(error)
+        else:
+            heading, text = tr("Something went wrong"), unexpected(error)
+        dialogs = self._window.findChildren(MessageDialog)
+        if not any(dialog.isVisible() and dialog.accessibleName() == heading for dialog in dialogs):
+            tell(QApplication.activeModalWidget() or self._window, heading, text)
+
+
+def unexpected(error: BaseException) -> str:
+    """Log an error that is Hamlight's own fault, and return what to tell the user."""
+    text = tr(
+        "Hamlight met an error that it did not expect. The labels that it confirmed are safe."
+    )
+    try:
+        write_log(error)
+    except OSError:
+        return text
+    where = tr("Details for a bug report, with none of your mail in them, are in:")
+    return f"{text}\n\n{where}\n{log_path()}"

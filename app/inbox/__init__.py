@@ -1,0 +1,1 @@
+"""The list of messages, and the page that puts it beside the reader."""

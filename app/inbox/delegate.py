@@ -1,0 +1,95 @@
+"""Paints a row: sender, label and date above; subject, verdict and posterior bar below."""
+
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from app.inbox.model import Line, MessageModel
+from app.theme.colours import colours
+from app.theme.painting import Index, fill_rounded, font, glide, icon, paint_bar, write_elided
+from app.wording import tr, verdict_name
+
+MARGIN = 14
+GAP = 8
+BAR_WIDTH = 40
+ICON_SIZE = 15
+
+
+class RowDelegate(QStyledItemDelegate):
+    def __init__(self, view: QAbstractItemView, model: MessageModel) -> None:
+        super().__init__(view)
+        self._view = view
+        self._model = model
+        self._strong, self._plain = font(bold=True), font()
+        self._small, self._tag = font(0.9), font(0.82, bold=True)
+        self._line_height = QFontMetrics(self._plain).height() + 2
+        self.row_height = 2 * self._line_height + 16
+        self._from: dict[int, float] = {}
+        self._glide = glide(self)
+        self._glide.valueChanged.connect(self._repaint)
+        model.rescored.connect(self._start_glide)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        area: QRect = option.rect
+        if option.state & QStyle.StateFlag.State_Selected:
+            highlight = QRectF(area.adjusted(5, 1, -3, -1))
+            fill_rounded(painter, highlight, colours().selection, 7)
+        else:
+            rule = QRect(area.x() + MARGIN, area.bottom(), area.width() - 2 * MARGIN, 1)
+            painter.fillRect(rule, colours().hover)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            focus = QRectF(5, area.y() + 12, 3, area.height() - 24)
+            fill_rounded(painter, focus, colours().accent, 1.5)
+        top = QRect(area.x() + MARGIN + 2, area.y() + 8, area.width() - 2 * MARGIN, 0)
+        top.setHeight(self._line_height)
+        if line := self._model.line(index.row()):
+            self._paint_top(painter, QRect(top), line)
+            self._paint_bottom(painter, top.translated(0, self._line_height), line)
+        else:
+            waiting = QRectF(top.x(), top.y() + 6, top.width() * 0.4, 8)
+            fill_rounded(painter, waiting, colours().hover, 4)
+
+    def _paint_top(self, painter: QPainter, area: QRect, line: Line) -> None:
+        date = _take_right(area, QFontMetrics(self._small).horizontalAdvance(line.date) + 1)
+        _draw(painter, date, line.date, self._small, colours().muted)
+        if line.label or line.ruled:
+            name = verdict_name(line.label) if line.label else tr("Rule")
+            tag = _take_right(area, QFontMetrics(self._tag).horizontalAdvance(name) + 14)
+            colour = colours().of(line.label or "unsure")
+            fill_rounded(painter, QRectF(tag.adjusted(0, 2, 0, -2)), colour, 4)
+            _draw(painter, tag.adjusted(7, 0, 0, 0), name, self._tag, colours().base)
+        _draw(painter, area, line.sender, self._strong, colours().text)
+
+    def _paint_bottom(self, painter: QPainter, area: QRect, line: Line) -> None:
+        slot = _take_right(area, BAR_WIDTH)
+        bar = QRectF(slot.x(), slot.center().y() - 2, BAR_WIDTH, 6)
+        paint_bar(painter, bar, self._shown_share(line), colours().of(line.verdict))
+        icon(line.verdict).paint(painter, _take_right(area, ICON_SIZE).translated(3, 0))
+        _draw(painter, area, line.subject, self._plain, colours().muted)
+
+    def _shown_share(self, line: Line) -> float:
+        start = self._from.get(line.id, line.p_spam)
+        return start + (line.p_spam - start) * float(self._glide.currentValue())
+
+    def _start_glide(self, before: dict[int, float]) -> None:
+        if before:
+            self._from = before
+            self._glide.stop()
+            self._glide.start()
+        self._repaint()
+
+    def _repaint(self) -> None:
+        self._view.viewport().update()
+
+
+def _take_right(area: QRect, width: int) -> QRect:
+    """Cut a piece off the right of `area`, and return it."""
+    piece = QRect(area.right() - width, area.y(), width, area.height())
+    area.setRight(piece.left() - GAP)
+    return piece
+
+
+def _draw(painter: QPainter, area: QRect, text: str, face: QFont, colour: QColor) -> None:
+    painter.setFont(face)
+    painter.setPen(colour)
+    write_elided(painter, area, text)

@@ -1,0 +1,44 @@
+"""The mail page: the list beside the reader."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from app import preferences
+from app.control.controller import Controller
+from app.control.selection import Selection
+from app.inbox.pane import ListPane
+from app.reader.reader import Reader
+from app.widgets.placeholder import Placeholder
+from app.widgets.splitter import Splitter
+from app.wording import number, tr
+
+
+class MailPage(Splitter):
+    def __init__(self, controller: Controller, selection: Selection) -> None:
+        self.pane = ListPane(controller)
+        self.reader = Reader(controller, selection)
+        self._summary = Placeholder()
+        self._right = QStackedWidget()
+        self._right.addWidget(self._summary)
+        self._right.addWidget(self.reader)
+        super().__init__("mail", self.pane, self._right, left=330)
+        self._selection = selection
+        self.setFocusProxy(self.pane)
+        self.pane.selected.connect(self.show_selection)
+        selection.marked.connect(self._advance)
+
+    def show_selection(self) -> None:
+        if self.isHidden():
+            return
+        ids = self.pane.list.selected_ids()
+        self._selection.select(ids)
+        self.reader.open(ids[0] if len(ids) == 1 else None)
+        self._right.setCurrentWidget(self.reader if len(ids) == 1 else self._summary)
+        if ids:
+            heading = tr("{n} messages selected").format(n=number(len(ids)))
+            self._summary.say("all", heading, tr("Press S to label them all spam, or H for ham."))
+        else:
+            self._summary.say("mail", tr("No message selected"), "")
+
+    def _advance(self) -> None:
+        if self.isVisible() and len(self._selection.ids) == 1 and preferences.ADVANCE.get():
+            self.pane.list.step(1)

@@ -1,0 +1,115 @@
+"""Lays out the panes, and joins them to the controller."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
+
+from app.commands import menus
+from app.commands.actions import Actions
+from app.commands.libraries import Libraries
+from app.commands.rule_menu import RuleMenu
+from app.control.controller import Controller
+from app.control.selection import Selection
+from app.control.upkeep import LibraryWatcher, Rescorer
+from app.failures import Failures
+from app.importing.drops import accept_files
+from app.navigation.navigator import Navigator
+from app.navigation.sample_banner import SampleBanner
+from app.preferences import Preference
+from app.widgets.activity import ActivityStrip
+from app.widgets.splitter import Splitter
+
+GEOMETRY = Preference("geometry", QByteArray())
+FIRST_SIZE = QSize(1320, 820)
+TITLE_BAR = QSize(2, 28)  # about what the system adds around a window
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, library_path: Path) -> None:
+        super().__init__()
+        self.setWindowTitle("Hamlight")
+        self.setAcceptDrops(True)
+        self.controller = controller = Controller()
+        self.selection = Selection()
+        self.libraries = Libraries(controller, library_path)
+        self.libraries.open_own()  # first, so that it opens while the panes are built
+        self.failures = Failures(self)
+        self.navigator = Navigator(controller, self.selection, self._make_page)
+        self.commands = Actions(self, controller, self.selection, self.navigator, self.libraries)
+        self._add_menus()
+        self._lay_out()
+        Rescorer(controller)
+        LibraryWatcher(controller)
+        controller.failed.connect(self.failures.show)
+        controller.open_failed.connect(self._show_unopened)
+        self.navigator.restore()
+        self._restore_geometry()
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def shut_down(self) -> None:
+        GEOMETRY.set(self.saveGeometry())
+        self.controller.close()
+        self.libraries.discard_sample()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.controller.state:
+            accept_files(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.commands.dialogs.import_mail(accept_files(event))
+
+    def _add_menus(self) -> None:
+        pane = self.navigator.pages.mail.pane
+        rules = RuleMenu(self, self.selection, self.commands.labelling)
+        menus.fill_menu_bar(self.menuBar(), self.commands, pane.header.sort_menu, rules)
+        self.addToolBar(menus.toolbar(self.commands, self.navigator.search))
+        self._context_menu = menus.context_menu(self, self.commands, rules)
+        pane.list.menu_wanted.connect(self._context_menu.popup)
+
+    def _lay_out(self) -> None:
+        centre = QWidget()
+        self.setCentralWidget(centre)
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(SampleBanner(self.controller, self.libraries.open_own))
+        layout.addWidget(
+            Splitter("main", self.navigator.sidebar, self.navigator.pages, left=196), 1
+        )
+        layout.addWidget(ActivityStrip(self.controller))
+
+    def _restore_geometry(self) -> None:
+        if not self.restoreGeometry(GEOMETRY.get()):
+            room = self.screen().availableSize() - TITLE_BAR
+            self.resize(FIRST_SIZE.boundedTo(room))
+
+    def _make_page(self, name: str) -> QWidget:
+        """Pages are imported when first wanted, to keep the launch quick."""
+        commands = self.commands
+        if name == "teach":
+            from app.teach.page import TeachPage
+
+            return TeachPage(
+                self.controller, self.selection, commands.spam, commands.ham, commands.skip
+            )
+        if name == "statistics":
+            from app.statistics.page import StatisticsPage
+
+            return StatisticsPage(self.controller)
+        if name == "textbook":
+            from app.textbook.page import TextbookPage
+
+            return TextbookPage()
+        from app.navigation.welcome import Welcome
+
+        return Welcome(commands.import_mail.trigger, commands.sample.trigger)
+
+    def _show_unopened(self, error: Exception) -> None:
+        self.failures.show(error)

@@ -1,0 +1,1 @@
+"""The sidebar, and the pages that it leads to."""

@@ -1,0 +1,43 @@
+"""The search field in the toolbar."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from app.theme.painting import icon
+from app.wording import tr
+
+TYPING_MILLISECONDS = 150
+
+
+class SearchField(QLineEdit):
+    searched = Signal(str)
+    finished = Signal()  # the keyboard should go back to the mail
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText=tr("Search mail"), clearButtonEnabled=True)
+        self.setAccessibleName(tr("Search mail"))
+        self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.setFixedWidth(280)
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
+        self._pause.timeout.connect(self._search)
+        self.textEdited.connect(lambda: self._pause.start())
+
+    def begin(self) -> None:
+        self.setFocus()
+        self.selectAll()
+
+    def search_for(self, text: str) -> None:
+        self.setText(text)
+        self._search()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
+            self.search_for("" if event.key() == Qt.Key.Key_Escape else self.text())
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _search(self) -> None:
+        self._pause.stop()
+        self.searched.emit(self.text())

@@ -1,0 +1,1 @@
+"""Shows a message as inert text, with its words tinted by their weight."""

@@ -1,0 +1,130 @@
+"""The message itself: subject, sender, attachments and body."""
+
+import math
+
+from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
+
+from app.reader.links import offer_link
+from app.reader.loading import Assessment, Letter
+from app.reader.tinted_text import TintedText
+from app.theme.painting import font, icon
+from app.widgets.basic import ElidedLabel, frame, label
+from app.wording import number, tr
+from nbcore.results import Evidence
+
+MARGIN = 20
+SUBJECT_LINES = 3
+LISTED_ATTACHMENTS = 30
+# Below this weight nothing gets the full tint, however little else the message holds.
+WEAKEST_SCALE = 0.02
+
+
+class MessageView(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "paper")
+        self.setMinimumWidth(280)
+        self.subject = TintedText(tr("Subject"))
+        self.subject.setFont(font(1.35, bold=True))
+        self.subject.setPlaceholderText(tr("(no subject)"))
+        self.subject.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.subject.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.subject.document().setDocumentMargin(0)
+        self.subject.document().documentLayout().documentSizeChanged.connect(self._fit_subject)
+        self.body = TintedText(tr("Message text"))
+        self.body.setFont(font(1.08))
+        self.body.setPlaceholderText(tr("This message has no text."))
+        self.body.document().setDocumentMargin(MARGIN)
+        self.body.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        for text in (self.subject, self.body):
+            text.link_chosen.connect(self._offer_link)
+        self._name = ElidedLabel()
+        self._name.setFont(font(bold=True))
+        self._date = label(role="muted")
+        self._address = ElidedLabel("muted")
+        self._recipients = ElidedLabel("muted")
+        self._attachments = ElidedLabel()
+        self._cut = label(role="muted", wrap=True)
+        self._cut.setContentsMargins(MARGIN, 6, MARGIN, 6)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._make_heading())
+        layout.addWidget(self.body, 1)
+        layout.addWidget(self._cut)
+        layout.addWidget(self._make_attachment_strip())
+
+    def show_letter(self, letter: Letter) -> None:
+        self.subject.show_passage(letter.subject)
+        self.body.show_passage(letter.body)
+        self._name.setText(letter.sender_name or letter.sender_address or tr("(no sender)"))
+        self._address.setText(letter.sender_address)
+        self._address.setVisible(bool(letter.sender_name))
+        self._recipients.setText(tr("To: {names}").format(names=letter.recipients))
+        self._recipients.setVisible(bool(letter.recipients))
+        self._date.setText("" if letter.date is None else _long_date(letter.date))
+        listed = letter.attachments[:LISTED_ATTACHMENTS]
+        names = [f"{name[:100]} ({_size(size)})" for name, size in listed]
+        self._attachments.setText(", ".join(names) + "…" * (listed != letter.attachments))
+        self._attachment_strip.setVisible(bool(names))
+        cut = tr("This message is very long. Its last {n} characters are not shown.")
+        self._cut.setText(cut.format(n=number(letter.body.left_out)))
+        self._cut.setVisible(letter.body.left_out > 0)
+
+    def show_assessment(self, assessment: Assessment) -> None:
+        # The third strongest word sets the scale, so that one outlier does not wash out the rest.
+        words = (item for item in assessment.explanation.evidence if item.spans)
+        weights = [abs(item.weight) for item, _ in zip(words, range(3), strict=False)]
+        strongest = max([WEAKEST_SCALE, *weights[-1:]])
+        self.subject.show_marks(assessment.subject_marks, strongest)
+        self.body.show_marks(assessment.body_marks, strongest)
+
+    def reveal(self, evidence: Evidence) -> None:
+        self.subject.reveal(evidence)
+        self.body.reveal(evidence)
+
+    def _make_heading(self) -> QFrame:
+        sender = QHBoxLayout()
+        sender.setSpacing(12)
+        sender.addWidget(self._name, 1)
+        sender.addWidget(self._date)
+        heading = frame("masthead")
+        layout = QVBoxLayout(heading)
+        layout.setContentsMargins(MARGIN, 14, MARGIN, 12)
+        layout.setSpacing(1)
+        layout.addWidget(self.subject)
+        layout.addSpacing(4)
+        layout.addLayout(sender)
+        layout.addWidget(self._address)
+        layout.addWidget(self._recipients)
+        return heading
+
+    def _make_attachment_strip(self) -> QFrame:
+        clip = QLabel(pixmap=icon("attachment").pixmap(16))
+        clip.setAccessibleName(tr("Attachments"))
+        self._attachment_strip = frame("footer")
+        layout = QHBoxLayout(self._attachment_strip)
+        layout.setContentsMargins(MARGIN, 8, MARGIN, 8)
+        layout.addWidget(clip)
+        layout.addWidget(self._attachments, 1)
+        return self._attachment_strip
+
+    def _fit_subject(self) -> None:
+        tallest = SUBJECT_LINES * (self.subject.fontMetrics().height() + 4)
+        self.subject.setFixedHeight(
+            min(math.ceil(self.subject.document().size().height()), tallest)
+        )
+
+    def _offer_link(self, url: str) -> None:
+        offer_link(self, url)
+
+
+def _long_date(seconds: int) -> str:
+    moment, locale = QDateTime.fromSecsSinceEpoch(seconds), QLocale()
+    day = locale.toString(moment.date(), tr("d MMM yyyy"))
+    return f"{day}, {locale.toString(moment.time(), QLocale.FormatType.ShortFormat)}"
+
+
+def _size(size: int) -> str:
+    return QLocale().formattedDataSize(size, 0, QLocale.DataSizeFormat.DataSizeSIFormat)

@@ -1,0 +1,186 @@
+"""Plain text with its evidence tinted.
+
+Tints are painted behind the text and are no part of the document, so a click repaints the words in
+sight and lays out nothing. No markup ever reaches the document, so it can load nothing.
+"""
+
+from bisect import bisect_left, bisect_right
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QTextBrowser, QToolTip
+
+from app.evidence.words import describe
+from app.reader.passage import Mark, Passage
+from app.theme.colours import blend, colours
+from app.widgets.basic import plain_tip
+from app.wording import tr
+from nbcore.results import Evidence
+
+FAINTEST = 0.14  # of the strongest weight; tinting every word would show nothing
+LINE_SPACING = 4.0
+
+
+def tint(weight: float, strongest: float) -> QColor | None:
+    """The colour behind a word, or None if it counts for too little to be worth one."""
+    strength = min(abs(weight) / strongest, 1.0)
+    if strength < FAINTEST:
+        return None
+    full = colours().spam_tint if weight > 0 else colours().ham_tint
+    return blend(colours().base, full, 0.12 + 0.88 * strength)
+
+
+class TintedText(QTextBrowser):
+    link_chosen = Signal(str)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.setProperty("role", "bare")
+        self.setUndoRedoEnabled(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.marks: list[Mark] = []
+        self._passage = Passage("", 0)
+        self._strongest = 1.0
+        self._found: Evidence | None = None
+        self._boxes: dict[tuple[int, int], list[QRectF]] = {}
+        self.anchorClicked.connect(self._choose_link)
+
+    def show_passage(self, passage: Passage) -> None:
+        self._passage, self.marks, self._found = passage, [], None
+        self._boxes.clear()
+        self.clear()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        spacing = QTextBlockFormat()
+        spacing.setLineHeight(LINE_SPACING, spacing.LineHeightTypes.LineDistanceHeight.value)
+        cursor.setBlockFormat(spacing)
+        cursor.insertText(passage.shown, QTextCharFormat())
+        self._format_links(cursor)
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def show_marks(self, marks: list[Mark], strongest: float) -> None:
+        self.marks, self._strongest = marks, strongest
+        self.viewport().update()
+
+    def reveal(self, evidence: Evidence) -> None:
+        """Outline each place where this evidence stands, and scroll to the first."""
+        self._found = evidence
+        first = next((mark for mark in self.marks if self._is_found(mark)), None)
+        if first:
+            cursor = self.textCursor()
+            cursor.setPosition(first.start)
+            self.setTextCursor(cursor)
+            bar = self.verticalScrollBar()
+            bar.setValue(bar.value() + self.cursorRect().y() - self.viewport().height() // 3)
+        self.viewport().update()
+
+    def boxes(self, mark: Mark) -> list[QRectF]:
+        """Where a mark lies in the document, a box for each line. Glyphs know their direction."""
+        if (mark.start, mark.end) not in self._boxes:
+            block = self.document().findBlock(mark.start)
+            origin = self.document().documentLayout().blockBoundingRect(block).topLeft()
+            layout, boxes = block.layout(), []
+            start, end = mark.start - block.position(), mark.end - block.position()
+            while start < end and (line := layout.lineForTextPosition(start)).isValid():
+                stop = min(end, line.textStart() + line.textLength())
+                if stop <= start:
+                    break
+                box = QRectF()
+                for run in line.glyphRuns(start, stop - start):
+                    box |= run.boundingRect()
+                boxes.append(
+                    QRectF(box.x(), line.y(), box.width(), line.height()).translated(origin)
+                )
+                start = stop
+            self._boxes[mark.start, mark.end] = boxes
+        return self._boxes[mark.start, mark.end]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.translate(0, -self.verticalScrollBar().value())
+            for mark in self._visible_marks():
+                self._paint_mark(painter, mark)
+        super().paintEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._boxes.clear()
+        super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self._format_links(QTextCursor(self.document()))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            QToolTip.showText(event.globalPos(), plain_tip(self._tip_at(event.pos())), self)
+            return True
+        return super().viewportEvent(event)
+
+    def _tip_at(self, point: QPoint) -> str:
+        place = QPointF(point.x(), point.y() + self.verticalScrollBar().value())
+        tips = [
+            describe(mark.evidence)
+            for mark in self._visible_marks()
+            if any(box.contains(place) for box in self.boxes(mark))
+        ][:1]
+        if anchor := self.anchorAt(point):
+            url = self._passage.anchors[int(anchor)].url
+            tips.append(tr("Link to {address}").format(address=url[:300]))
+        return "\n".join(tips)
+
+    def _visible_marks(self) -> list[Mark]:
+        area = self.viewport().rect()
+        corners = [area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight()]
+        places = [self.cursorForPosition(corner).position() for corner in corners]
+        first = bisect_left(self.marks, min(places), key=lambda mark: mark.end)
+        return self.marks[first : bisect_right(self.marks, max(places), key=lambda m: m.start)]
+
+    def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
+        weight = mark.evidence.weight
+        if colour := tint(weight, self._strongest):
+            # The second cue, for eyes and screens without colour: solid for spam, dotted for ham.
+            style = Qt.PenStyle.SolidLine if weight > 0 else Qt.PenStyle.DotLine
+            painter.setPen(QPen(colours().leaning(weight), 1, style))
+            for box in self.boxes(mark):
+                painter.fillRect(box, colour)
+                painter.drawLine(box.bottomLeft(), box.bottomRight())
+        if self._is_found(mark):
+            painter.setPen(QPen(colours().accent, 2))
+            for box in self.boxes(mark):
+                painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 3, 3)
+
+    def _is_found(self, mark: Mark) -> bool:
+        found, item = self._found, mark.evidence
+        return found is not None and (found.field, found.text) == (item.field, item.text)
+
+    def _format_links(self, cursor: QTextCursor) -> None:
+        for count, anchor in enumerate(self._passage.anchors):
+            link = QTextCharFormat()
+            link.setAnchor(True)
+            link.setAnchorHref(str(count))
+            _merge(cursor, anchor.start, anchor.marker, link)
+            link.setForeground(colours().accent)
+            _merge(cursor, anchor.marker, anchor.end, link)
+
+    def _choose_link(self, anchor: QUrl) -> None:
+        self.link_chosen.emit(self._passage.anchors[int(anchor.toString())].url)
+
+
+def _merge(cursor: QTextCursor, start: int, end: int, look: QTextCharFormat) -> None:
+    cursor.setPosition(start)
+    cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+    cursor.mergeCharFormat(look)

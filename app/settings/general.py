@@ -1,0 +1,42 @@
+"""Settings for the window itself."""
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+
+from app import preferences
+from app.theme import style
+from app.widgets.basic import label
+from app.wording import tr
+
+
+class GeneralSection(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = QComboBox()
+        self.theme.addItem(tr("Same as the system"), "system")
+        self.theme.addItem(tr("Light"), "light")
+        self.theme.addItem(tr("Dark"), "dark")
+        self.theme.setCurrentIndex(self.theme.findData(preferences.THEME.get()))
+        self.theme.activated.connect(self._change_theme)
+        theme_name = label(tr("&Theme:"))
+        theme_name.setBuddy(self.theme)
+        advance = QCheckBox(tr("Open the &next message after labelling one"))
+        advance.setChecked(preferences.ADVANCE.get())
+        advance.toggled.connect(lambda checked: preferences.ADVANCE.set(checked))
+        row = QHBoxLayout()
+        row.addWidget(theme_name)
+        row.addWidget(self.theme)
+        row.addStretch()
+        layout = QVBoxLayout(self)
+        layout.setSpacing(10)
+        layout.addWidget(label(tr("Appearance"), "heading"))
+        layout.addLayout(row)
+        layout.addSpacing(12)
+        layout.addWidget(label(tr("Labelling"), "heading"))
+        layout.addWidget(advance)
+        note = tr("Either way, the line at the bottom of the window says what your click changed.")
+        layout.addWidget(label(note, "muted", wrap=True))
+        layout.addStretch()
+
+    def _change_theme(self) -> None:
+        preferences.THEME.set(self.theme.currentData())
+        style.apply()

@@ -1,0 +1,1 @@
+"""Teach: asks about the message whose label will help most."""

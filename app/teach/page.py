@@ -1,0 +1,136 @@
+"""The Teach page: one question, one key for each answer, and the unsure pile shrinking."""
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QProgressBar,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.control.controller import Controller
+from app.control.selection import Selection
+from app.reader.reader import Reader
+from app.teach.lesson import Lesson, Question
+from app.theme.painting import font
+from app.widgets.basic import ElidedLabel, button, frame, label
+from app.widgets.placeholder import Placeholder
+from app.wording import counted, number, tr
+
+
+class TeachPage(QWidget):
+    def __init__(
+        self,
+        controller: Controller,
+        selection: Selection,
+        spam: QAction,
+        ham: QAction,
+        skip: QAction,
+    ) -> None:
+        super().__init__()
+        self._controller = controller
+        self._selection = selection
+        self._lesson = Lesson()
+        self._most_unsure = 0
+        self.reader = Reader(controller, selection)
+        self._finished = Placeholder("ham", tr("Nothing left to ask"))
+        self._again = button(tr("Ask About Skipped Mail"), self._ask_skipped)
+        self._finished.buttons.addWidget(self._again)
+        self._stack = QStackedWidget()
+        for page in (frame("paper"), self.reader, self._finished):
+            self._stack.addWidget(page)
+        self._answered = ElidedLabel("muted")
+        self._pile = label(role="muted")
+        self._pile_bar = QProgressBar(textVisible=False)
+        self._pile_bar.setAccessibleName(tr("Unsure messages left"))
+        self._pile_bar.setFixedWidth(180)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._make_header([spam, ham, skip]))
+        layout.addWidget(self._stack, 1)
+        self.setFocusProxy(self.reader.message.body)
+        skip.triggered.connect(self._skip)
+        controller.changed.connect(self._ask)
+        controller.leaving.connect(self._start_again)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ask()
+
+    def _start_again(self) -> None:
+        self._lesson, self._most_unsure = Lesson(), 0
+        self._stack.setCurrentIndex(0)
+
+    def _ask(self) -> None:
+        if self.isVisible():
+            self._controller.run(self._lesson.question, self._show, owner=self, key="teach")
+
+    def _skip(self) -> None:
+        lesson, ids = self._lesson, self._selection.ids
+        self._controller.run(lambda _: lesson.skip(ids))
+        self._ask()
+
+    def _ask_skipped(self) -> None:
+        self._controller.run(lambda _: self._lesson.forget_skips())
+        self._ask()
+
+    def _show(self, question: Question) -> None:
+        state = self._controller.state
+        if state is None or not self.isVisible():
+            return
+        ids = [] if question.id is None else [question.id]
+        if ids != self._selection.ids:
+            self._selection.select(ids)
+            self.reader.open(question.id)
+        self._stack.setCurrentWidget(self.reader if ids else self._finished)
+        skipped = tr("You have labelled everything except what you skipped.")
+        self._finished.explain(skipped if question.skipped else tr("Every message has a label."))
+        self._again.setVisible(question.skipped > 0)
+        so_far = counted(question.answered, tr("{n} answer so far"), tr("{n} answers so far"))
+        why = tr("Hamlight asks about the mail that will teach it most")
+        self._answered.setText(so_far if question.answered else why)
+        self._show_pile(state.stats.views["unsure"], state.stats.updating)
+
+    def _show_pile(self, unsure: int, updating: bool) -> None:
+        self._most_unsure = max(self._most_unsure, unsure, 1)
+        self._pile_bar.setMaximum(self._most_unsure)
+        self._pile_bar.setValue(unsure)
+        text = tr("{n} unsure, updating…") if updating else tr("{n} unsure")
+        self._pile.setText(text.format(n=number(unsure)))
+
+    def _make_header(self, answers: list[QAction]) -> QFrame:
+        question = label(tr("Is this spam?"), "heading")
+        question.setFont(font(1.15, bold=True))
+        header = frame("header")
+        layout = QHBoxLayout(header)
+        layout.setContentsMargins(20, 8, 16, 8)
+        layout.setSpacing(8)
+        layout.addLayout(_stacked(question, self._answered, 0), 1)
+        for action in answers:
+            layout.addWidget(_answer_button(action))
+        layout.addSpacing(24)
+        layout.addLayout(_stacked(self._pile, self._pile_bar, 4))
+        return header
+
+
+def _stacked(top: QWidget, bottom: QWidget, spacing: int) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    layout.setSpacing(spacing)
+    layout.addStretch()
+    layout.addWidget(top)
+    layout.addWidget(bottom)
+    layout.addStretch()
+    return layout
+
+
+def _answer_button(action: QAction) -> QPushButton:
+    key = action.shortcut().toString()
+    made = button(f"{action.iconText()} ({key})", action.trigger)
+    made.setIcon(action.icon())
+    made.setMinimumSize(112, 36)
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
