@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from nbcore.features.folding import UNSPACED_GAP, fold, original_spans, readable
 from nbcore.features.tokens import Positions, Tokens
-from nbcore.features.vectors import CONSTANT_SLOTS, Layout, Vector
+from nbcore.features.vectors import BODY, BODY_CHARACTERS, SUBJECT, Layout, Vector
 from nbcore.features.words import MAX_TEXT_CHARACTERS
 from nbcore.mail import Message
 from nbcore.results import Span
@@ -26,40 +26,30 @@ class Share(NamedTuple):
     word: str | None  # as the word table spells it
 
 
-def share_features(
-    message: Message, vector: Vector, weights: NDArray[np.float64]
-) -> tuple[float, list[Share]]:
-    """Split each feature's weight among the tokens that it covers.
-
-    Returns too the weight of the features that every message has, which belongs to the prior.
-    """
+def share_features(message: Message, vector: Vector, weights: NDArray[np.float64]) -> list[Share]:
+    """Split each feature's weight among the tokens that it covers."""
     layout = Layout([message])
     tokens = layout.tokens
     found = [(vector.slots.searchsorted(slots), covers) for slots, covers in layout.occurrences()]
     times = np.bincount(np.concatenate([feature for feature, _ in found]), minlength=len(weights))
-    on_token = np.zeros(len(tokens.starts) + 1)  # the extra place is for a message with no tokens
+    on_token = np.zeros(len(tokens.starts))
     for feature, covers in found:
         share = weights[feature] / times[feature] / len(covers)
         for positions in covers:
             # A space counts as part of the token before it.
             token = np.maximum(tokens.starts.searchsorted(positions, "right") - 1, 0)
             on_token += np.bincount(token, share, len(on_token))
-    constant = weights[vector.slots.searchsorted(CONSTANT_SLOTS)][
-        times[vector.slots.searchsorted(CONSTANT_SLOTS)] == 0
-    ]
     shares = []
     for section, (text, field) in enumerate(layout.sections):
         own = np.arange(*tokens.firsts[section : section + 2])
-        if section < 2:
-            original = (message.subject, message.text)[section]
-            own = own[on_token[own] != 0]
-            words = _words(field.decode(), original[: len(text) + 15_000], tokens, section, own)
-            shares += [
-                share._replace(weight=float(on_token[places].sum())) for share, places in words
-            ]
+        if section in (SUBJECT, BODY):
+            original = (message.subject, message.text)[section][:BODY_CHARACTERS]
+            words = _words(field.decode(), original, tokens, section, own[on_token[own] != 0])
+            weight_of = on_token.tolist().__getitem__
+            shares += [share._replace(weight=sum(map(weight_of, at))) for share, at in words]
         elif weight := float(on_token[own].sum()):
             shares.append(_header(field, text, weight))
-    return float(constant.sum() + on_token[-1]), shares
+    return shares
 
 
 def share_words(message: Message, weights: Mapping[str, float]) -> list[Share]:

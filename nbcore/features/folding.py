@@ -58,7 +58,9 @@ class _Folds(dict[int, str]):
             letters = character  # or ™ would join the word before it as "tm"
         else:
             letters = unicodedata.normalize("NFKD", character)
-        letters = unicodedata.normalize("NFKD", letters.casefold()) if letters.isalpha() else letters
+        letters = (
+            unicodedata.normalize("NFKD", letters.casefold()) if letters.isalpha() else letters
+        )
         bare = "".join(
             letter
             for letter in letters.casefold()

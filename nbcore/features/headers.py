@@ -8,8 +8,8 @@ from functools import lru_cache
 _WRITTEN_ABOUT_THE_MESSAGE = re.compile(
     rb"""
     spam | junk | virus | phish | malware | scan | filter | score | verdict | classif | bogosity
-    | (white|black|grey|gray|allow|block)list | quarantine | label | folder | keyword | flag | status
-    | authentication-results | received-spf | ^arc- | ^lines$ | ^content-length$
+    | (white|black|grey|gray|allow|block)list | quarantine | label | folder | keyword | flag
+    | status | authentication-results | received-spf | ^arc- | ^lines$ | ^content-length$
     | ^x-(hamlight | mozilla | gm- | gmail | google | account-key | uid | imap | apple | evolution
         | kmail | uniform-type | universally | ms-exchange | microsoft | forefront | message-info
         | message-delivery | sid- | auth | ymail | yahoofiltered | apparently | crm114 | razor
@@ -20,6 +20,11 @@ _WRITTEN_ABOUT_THE_MESSAGE = re.compile(
     """,
     re.VERBOSE,
 )
+# A mailing list says who it is a dozen times over, which drowns what the author wrote.
+_LIST_BOILERPLATE = re.compile(
+    rb"list-(?!id)|x-beenthere|x-mailman|errors-to|sender|precedence|x-loop"
+    rb"|mailing-list|x-original-date"
+)
 _FIELD = re.compile(rb"^(([^\s:]+)[ \t]*:.*\n(?:[ \t].*\n)*)", re.MULTILINE)
 # These are read decoded, so that their encoding cannot hide their words.
 _READ_ELSEWHERE = (b"subject", b"from")
@@ -27,7 +32,11 @@ _READ_ELSEWHERE = (b"subject", b"from")
 
 @lru_cache(maxsize=4096)
 def _is_evidence(name: bytes) -> bool:
-    return name not in _READ_ELSEWHERE and not _WRITTEN_ABOUT_THE_MESSAGE.search(name)
+    return not (
+        name in _READ_ELSEWHERE
+        or _LIST_BOILERPLATE.match(name)
+        or _WRITTEN_ABOUT_THE_MESSAGE.search(name)
+    )
 
 
 def usable_fields(head: bytes) -> list[tuple[bytes, bytes]]:

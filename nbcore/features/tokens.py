@@ -19,6 +19,7 @@ _KINDS = bytes(
     _LETTER if byte > 127 or chr(byte).isalnum() else _MARK if 32 < byte < 127 else _GAP
     for byte in range(256)
 )
+_GAPS = bytes(byte for byte, kind in enumerate(_KINDS) if kind == _GAP)
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
@@ -28,6 +29,10 @@ def scramble(values: Hashes) -> Hashes:
     mixed = values * _GOLDEN_RATIO
     mixed ^= mixed >> np.uint64(32)
     return mixed
+
+
+def has_tokens(folded: bytes) -> bool:
+    return bool(folded.lstrip(_GAPS))
 
 
 class Tokens:
@@ -69,7 +74,9 @@ class Tokens:
         chunks[:, 0] = self._load(starts, sizes)
         longer = np.flatnonzero(sizes > 8)
         for offset in range(8, WORD_BYTES, 8):
-            chunks[longer, offset // 8] = self._load(starts[longer] + offset, sizes[longer] - offset)
+            chunks[longer, offset // 8] = self._load(
+                starts[longer] + offset, sizes[longer] - offset
+            )
             longer = longer[sizes[longer] > offset + 8]
         return chunks.view(f"S{WORD_BYTES}").ravel()
 

@@ -11,26 +11,29 @@ from numpy.typing import NDArray
 from nbcore.features.folding import fold
 from nbcore.features.headers import usable_fields
 from nbcore.features.signals import signals
-from nbcore.features.tokens import Hashes, Positions, Tokens, scramble
+from nbcore.features.tokens import Positions, Tokens, has_tokens, scramble
 from nbcore.mail import Message
 
 # Raise this when any message's features change: libraries then relearn from their labels.
 FEATURES_VERSION = 1
 
-BODY_TOKENS = 1500
-BODY_CHARACTERS = 10 * BODY_TOKENS
-HEAD_TOKENS = 1500
-GRAM_BYTES = 3000
+# Reading more was no more accurate, and is slower.
+MOST_TOKENS = 1500  # of the text, and of the head
+BODY_CHARACTERS = 10 * MOST_TOKENS
+TEXT_GRAM_BYTES = 800  # from the start
+HEAD_GRAM_BYTES = 1000  # from the end, which the sender wrote
 
 # Each group of features has its own range of slots, so sorting a message's slots groups them.
-TEXT, HEAD, TEXT_GRAMS, HEAD_GRAMS = range(4)
-_GRAM_BITS = 19
-GROUP_SIZES = (3 << 20, 1 << 20, 1 << _GRAM_BITS, 1 << _GRAM_BITS)
-GROUP_STARTS = np.cumsum((0, *GROUP_SIZES)).astype(np.uint32)
-TOKEN_SLOTS = int(GROUP_STARTS[TEXT_GRAMS])
-SLOTS = int(GROUP_STARTS[-1])
-# Every message has each group's first slot. No group is then empty, and these act as a bias.
-CONSTANT_SLOTS = GROUP_STARTS[:-1]
+WORDS, PAIRS, TEXT_GRAMS, HEAD, HEAD_GRAMS = range(5)
+_GROUP_BITS = np.array([19, 21, 19, 19, 19], np.uint32)
+_GROUP_STARTS = np.append(0, np.cumsum(1 << _GROUP_BITS)).astype(np.uint32)
+SLOTS = int(_GROUP_STARTS[-1])
+_GRAM_MIXER = np.uint32(0x9E3779B1)
+
+# A message's first sections. Its signals and headers follow, and make up its head.
+SUBJECT, BODY, BLANK, FIRST_OF_HEAD = range(4)
+_WORD_GROUPS = np.array([WORDS, WORDS, WORDS, HEAD])
+_PAIR_GROUPS = np.array([WORDS, PAIRS, PAIRS, HEAD])
 
 # Small enough for the working arrays to stay in the processor's cache.
 _MESSAGES_AT_ONCE = 32
@@ -39,10 +42,10 @@ Slots = NDArray[np.uint32]
 
 
 class Vector(NamedTuple):
-    """The features that one message has. Group g is slots[bounds[g]:bounds[g + 1]]."""
+    """The features that one message has, and how many of them are in each group."""
 
     slots: Slots
-    bounds: Positions
+    sizes: tuple[int, ...]
 
 
 class Occurrences(NamedTuple):
@@ -52,9 +55,13 @@ class Occurrences(NamedTuple):
     covers: list[Positions]
 
 
-@lru_cache(maxsize=4096)
-def _salt(field: bytes) -> int:
-    return zlib.crc32(field) << 32
+class _Extent(NamedTuple):
+    """What is read of one message: two ranges of tokens, and two of bytes."""
+
+    text: slice
+    head: slice
+    text_grams: slice
+    head_grams: slice
 
 
 class Layout:
@@ -62,95 +69,92 @@ class Layout:
 
     def __init__(self, messages: Sequence[Message]) -> None:
         self.sections: list[tuple[bytes, bytes]] = []  # folded text and field name
-        firsts = [0]
+        self._firsts = [0]
         for message in messages:
             self.sections += _sections(message)
-            firsts.append(len(self.sections))
-        self.tokens = Tokens([text for text, _ in self.sections])
-        # Message m has its subject at section first[m], its body next, and then its head.
-        first = np.array(firsts)
-        self._run_sections = np.append(np.column_stack([first[:-1], first[:-1] + 2]), first[-1])
-        self._run_tokens = self.tokens.firsts[self._run_sections]
-        self._run_bytes = self.tokens.text_starts[self._run_sections]
-        self._words, self._pairs = self._token_slots()
-        buffer = self.tokens.buffer
-        self._four_bytes: Slots = np.ndarray(len(buffer) - 3, "<u4", buffer, strides=(1,))
+            self._firsts.append(len(self.sections))
+        texts, fields = zip(*self.sections, strict=True)
+        self.tokens = tokens = Tokens(texts)
+        self._four_bytes: Slots = np.ndarray(len(tokens.buffer) - 3, "<u4", tokens.buffer, 0, (1,))
 
-    def vectors(self) -> Iterator[Vector]:
-        tokens, spans = self._run_tokens.tolist(), self._run_bytes.tolist()
-        for text in range(0, len(tokens) - 1, 2):
-            pieces = [CONSTANT_SLOTS]
-            for group in (TEXT, HEAD):
-                read = _tokens_read(tokens, text, group)
-                pieces += [self._words[read], self._pairs[read]]
-                pieces.append(self._grams(_grams_read(spans, text, group), group))
-            slots = np.concatenate(pieces)
-            slots.sort()
-            is_first = np.ones(len(slots), bool)
-            np.not_equal(slots[1:], slots[:-1], out=is_first[1:])
-            slots = slots.compress(is_first)
-            yield Vector(slots, slots.searchsorted(GROUP_STARTS))
-
-    def occurrences(self) -> Iterator[Occurrences]:
-        """Where the first message's features come from."""
-        starts = self.tokens.starts
-        for group in (TEXT, HEAD):
-            read = _tokens_read(self._run_tokens.tolist(), 0, group)
-            partner = np.arange(read.start, read.stop) + self._has_next[read]
-            yield Occurrences(self._words[read], [starts[read]])
-            yield Occurrences(self._pairs[read], [starts[read], starts[partner]])
-            read = _grams_read(self._run_bytes.tolist(), 0, group)
-            first_byte = np.arange(read.start, read.stop)
-            yield Occurrences(self._grams(read, group), [first_byte + byte for byte in range(4)])
-
-    def _token_slots(self) -> tuple[Slots, Slots]:
-        """Each token's slot, and that of the pair which it begins."""
-        tokens = self.tokens
-        salts = np.array([_salt(field) for _, field in self.sections], np.uint64)
-        words = tokens.hashes(tokens.starts, tokens.ends) ^ salts.repeat(np.diff(tokens.firsts))
-        words = scramble(words)
+        lengths = np.diff(tokens.firsts)
+        salts = np.fromiter(map(_salt, fields), np.uint64).repeat(lengths)
+        words = scramble(tokens.hashes(tokens.starts, tokens.ends) ^ salts)
         # A section's last token pairs with nothing, which marks it as the last.
         self._has_next = np.ones(len(words), bool)
         self._has_next[tokens.firsts[tokens.firsts > 0] - 1] = False
         pairs = scramble(words * np.uint64(3) + np.roll(words, -1) * self._has_next)
-        run_lengths = np.diff(self._run_tokens)
-        groups = np.arange(len(run_lengths)) % 2
-        start = (GROUP_STARTS[groups] + 1).repeat(run_lengths)
-        size = (np.array(GROUP_SIZES, np.uint64)[groups] - 1).repeat(run_lengths)
-        return _into_range(words, start, size), _into_range(pairs, start, size)
+        place = np.arange(len(fields)) - np.repeat(self._firsts[:-1], np.diff(self._firsts))
+        self._words, self._pairs = (
+            (hashes.astype(np.uint32) >> (32 - _GROUP_BITS[groups]).repeat(lengths))
+            + _GROUP_STARTS[groups].repeat(lengths)
+            for hashes, groups in (
+                (words, _WORD_GROUPS.take(place, mode="clip")),
+                (pairs, _PAIR_GROUPS.take(place, mode="clip")),
+            )
+        )
+
+    def vectors(self) -> Iterator[Vector]:
+        words, pairs = self._words, self._pairs
+        for text, head, text_grams, head_grams in self._extents():
+            grams = self._grams(text_grams, TEXT_GRAMS), self._grams(head_grams, HEAD_GRAMS)
+            slots = np.concatenate((words[text], pairs[text], words[head], pairs[head], *grams))
+            slots.sort()
+            is_first = np.empty(len(slots), bool)
+            is_first[0] = True
+            np.not_equal(slots[1:], slots[:-1], out=is_first[1:])
+            slots = slots.compress(is_first)
+            bounds = slots.searchsorted(_GROUP_STARTS)
+            yield Vector(slots, tuple((bounds[1:] - bounds[:-1]).tolist()))
+
+    def occurrences(self) -> Iterator[Occurrences]:
+        """Where the first message's features come from."""
+        extent, starts = next(self._extents()), self.tokens.starts
+        for read in (extent.text, extent.head):
+            partner = np.arange(read.start, read.stop) + self._has_next[read]
+            yield Occurrences(self._words[read], [starts[read]])
+            yield Occurrences(self._pairs[read], [starts[read], starts[partner]])
+        for read, group in ((extent.text_grams, TEXT_GRAMS), (extent.head_grams, HEAD_GRAMS)):
+            first_byte = np.arange(read.start, read.stop)
+            yield Occurrences(self._grams(read, group), [first_byte + byte for byte in range(4)])
+
+    def _extents(self) -> Iterator[_Extent]:
+        tokens, places = self.tokens.firsts.tolist(), self.tokens.text_starts.tolist()
+        for text, end in zip(self._firsts, self._firsts[1:], strict=False):
+            head = text + FIRST_OF_HEAD
+            # The last 4-gram of a range starts three bytes before its end.
+            text_end, head_end = places[head] - 3, places[end] - 3
+            yield _Extent(
+                slice(tokens[text], min(tokens[head], tokens[text] + MOST_TOKENS)),
+                slice(tokens[head], min(tokens[end], tokens[head] + MOST_TOKENS)),
+                slice(places[text], min(text_end, places[text] + TEXT_GRAM_BYTES)),
+                slice(max(places[head], head_end - HEAD_GRAM_BYTES), max(places[head], head_end)),
+            )
 
     def _grams(self, read: slice, group: int) -> Slots:
-        slots = self._four_bytes[read] * np.uint32(0x9E3779B1)
-        slots >>= np.uint32(32 - _GRAM_BITS)
-        slots += GROUP_STARTS[TEXT_GRAMS + group]
+        slots = self._four_bytes[read] * _GRAM_MIXER
+        slots >>= 32 - _GROUP_BITS[group]
+        slots += _GROUP_STARTS[group]
         return slots
 
 
+@lru_cache(maxsize=4096)
+def _salt(field: bytes) -> int:
+    return zlib.crc32(field) << 32
+
+
 def _sections(message: Message) -> list[tuple[bytes, bytes]]:
+    subject, body = fold(message.subject[:BODY_CHARACTERS]), fold(message.text[:BODY_CHARACTERS])
     fields = usable_fields(message.head)
     order = b" ".join([name for _, name in fields]).replace(b"-", b"")
     return [
-        (fold(message.subject[:BODY_CHARACTERS]), b"subject"),
-        (fold(message.text[:BODY_CHARACTERS]), b"body"),
+        (subject, b"subject"),
+        (body, b"body"),
+        (b"" if has_tokens(subject) or has_tokens(body) else b"blank", b"layout"),
         *[(fold(text), field.encode()) for field, text in signals(message) if text],
         *fields,
         (order, b"header order"),
     ]
-
-
-def _tokens_read(run_tokens: list[int], text_run: int, group: int) -> slice:
-    start, end = run_tokens[text_run + group : text_run + group + 2]
-    return slice(start, min(end, start + (BODY_TOKENS, HEAD_TOKENS)[group]))
-
-
-def _grams_read(run_bytes: list[int], text_run: int, group: int) -> slice:
-    start, end = run_bytes[text_run + group : text_run + group + 2]
-    return slice(start, max(start, min(end - 3, start + GRAM_BYTES)))
-
-
-def _into_range(hashes: Hashes, start: Slots, size: Hashes) -> Slots:
-    scaled = (hashes >> np.uint64(32)) * size >> np.uint64(32)
-    return scaled.astype(np.uint32) + start
 
 
 def vectors_of(messages: Sequence[Message]) -> list[Vector]:

@@ -41,7 +41,9 @@ class WordCounts(NamedTuple):
         return cls.without_zeros(words, sums)
 
     @classmethod
-    def without_zeros(cls, words: Spellings, columns: Sequence[NDArray[np.generic]]) -> "WordCounts":
+    def without_zeros(
+        cls, words: Spellings, columns: Sequence[NDArray[np.generic]]
+    ) -> "WordCounts":
         counts = np.array(columns, np.int64)
         counted = counts.any(axis=0)
         return cls(words[counted], counts.T[counted])

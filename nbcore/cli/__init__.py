@@ -1,0 +1,1 @@
+"""The commands: thin functions over `Library`."""

@@ -1,0 +1,171 @@
+"""Commands that only look."""
+
+import math
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nbcore import evaluation
+from nbcore.cli.common import (
+    JsonOption,
+    ModelOption,
+    counted,
+    inert,
+    open_library,
+    print_json,
+    progress_bar,
+    report_skipped,
+)
+from nbcore.errors import HamlightError, SourceError
+from nbcore.results import Explanation, Order, Score, Skipped, View
+from nbcore.sources import Found, find_folders, read_stream
+
+_EVIDENCE_SHOWN = 20
+
+
+def list_messages(
+    ctx: typer.Context,
+    only: Annotated[View | None, typer.Option(help="By label, or else by verdict.")] = None,
+    search: Annotated[
+        str | None, typer.Option(help="Words of the sender, subject or body.")
+    ] = None,
+    order: Annotated[Order, typer.Option(help="teach puts the most helpful first.")] = "date",
+    limit: Annotated[int | None, typer.Option(min=0, help="The most to list.")] = None,
+    text: Annotated[bool, typer.Option("--text", help="Include each body.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """List messages, scored by the current model."""
+    with open_library(ctx) as library:
+        for row in library.iter_messages(only, search, order, limit):
+            if as_json:
+                fields = {"id": row.id, "date": row.date, "from": row.sender, "label": row.label}
+                fields |= {"origin": row.origin} | _fields(row)
+                print_json(fields | {"text": row.text} if text else fields)
+                continue
+            print(
+                f"{row.id:>7}  {(row.date or '')[:10]:10}  {row.label or '-':4}  {_verdict(row)}"
+                f"  {inert(row.sender, 30)}  {inert(row.subject)}"
+            )
+            if text:
+                print(*(f"    {inert(line)}" for line in row.text.split("\n")), "", sep="\n")
+
+
+def classify(
+    ctx: typer.Context,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...")] = None,
+    model: ModelOption = "combined",
+    as_json: JsonOption = False,
+) -> None:
+    """Score the mail in the paths, or on standard input. Nothing is stored."""
+    scored = 0
+    with open_library(ctx) as library:
+        if paths:
+            results = library.classify_paths(paths, model)
+        else:
+            results = library.classify_found(read_stream(sys.stdin.buffer.read()), model)
+        for result in results:
+            if isinstance(result, Skipped):
+                report_skipped(result)
+                continue
+            scored += 1
+            if as_json:
+                print_json(_fields(result))
+            else:
+                print(f"{_verdict(result)}  {inert(result.source)}  {inert(result.subject)}")
+    if not scored:
+        raise SourceError("There was no message to classify.")
+
+
+def explain(
+    ctx: typer.Context,
+    message: Annotated[str, typer.Argument(metavar="ID|PATH")],
+    model: ModelOption = "combined",
+    as_json: JsonOption = False,
+) -> None:
+    """Show the evidence for one message's score."""
+    with open_library(ctx) as library:
+        # Files in MH folders have numbers for names; ./7 means the file.
+        if message.isdecimal():
+            explanation = library.explain(int(message), model)
+            source = explanation.source
+        else:
+            found = _only_message(message)
+            explanation, source = library.explain(found.raw, model), found.source
+    if as_json:
+        print_json(asdict(explanation) | {"source": source})
+    else:
+        print(*_explanation_lines(explanation), sep="\n")
+
+
+def stats(ctx: typer.Context, as_json: JsonOption = False) -> None:
+    """Show the totals."""
+    with open_library(ctx) as library:
+        totals = library.stats()
+    if as_json:
+        print_json(asdict(totals))
+        return
+    print(
+        f"{counted(totals.messages, 'message')}: {totals.spam:,} labelled spam, {totals.ham:,} ham."
+    )
+    needs = totals.needs
+    if needs.spam or needs.ham:
+        print(f"Verdicts begin after {needs.spam} more spam and {needs.ham} more ham labels.")
+    elif needs.teach:
+        print(
+            f"No spam verdicts until you have labelled the first {counted(needs.teach, 'message')}"
+            " of `list --order teach`, or imported a folder with `--label ham`."
+        )
+
+
+def check(
+    ctx: typer.Context,
+    repair: Annotated[bool, typer.Option("--repair", help="Relearn from the labels.")] = False,
+) -> None:
+    """Check that the file is sound and that its counts equal a recount."""
+    with open_library(ctx) as library, progress_bar("Checking") as progress:
+        problems = library.check(repair, progress)
+    if problems:
+        raise HamlightError(" ".join(problems[:10]))
+    print("The library is sound.")
+
+
+def evaluate(index: Path, model: ModelOption = "combined") -> None:
+    """From an empty model, score each message of an index and then learn its label."""
+    for entry, score in evaluation.evaluate(index, model):
+        print(entry.path, entry.label, repr(score.log_odds), score.verdict)
+
+
+def _fields(score: Score) -> dict[str, Any]:
+    return {name: getattr(score, name) for name in Score.__match_args__}
+
+
+def _verdict(score: Score) -> str:
+    return f"{score.verdict:6} {score.p_spam:6.1%}"
+
+
+def _only_message(path: str) -> Found:
+    folders, skipped = find_folders([path])
+    items = list(islice((item for folder in folders for item in folder.read()), 2)) or skipped
+    if len(items) != 1:
+        raise SourceError(f"{path} does not hold exactly one message. Import it, and give an id.")
+    if isinstance(items[0], Skipped):
+        raise SourceError(f"{path}: {items[0].reason}")
+    return items[0]
+
+
+def _explanation_lines(explanation: Explanation) -> Iterator[str]:
+    yield inert(explanation.subject)
+    reason = f", by the rule for {inert(explanation.rule)}" if explanation.rule else ""
+    yield f"{explanation.verdict}{reason}: {explanation.p_spam:.1%} likely to be spam\n"
+    for each in explanation.evidence[:_EVIDENCE_SHOWN]:
+        seen = "  seen in {} spam, {} ham".format(*each.seen) if each.seen else ""
+        yield f"{each.weight:+9.3f}  {inert(each.field, 16)}  {inert(each.text, 36)}{seen}".rstrip()
+    if rest := explanation.evidence[_EVIDENCE_SHOWN:]:
+        yield f"{math.fsum(each.weight for each in rest):+9.3f}  the other {len(rest):,}"
+    yield f"{explanation.prior:+9.3f}  prior"
+    yield f"{explanation.log_odds:+9.3f}  log-odds by the {explanation.model} model"

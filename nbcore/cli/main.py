@@ -1,0 +1,68 @@
+"""The `hamlight` command: its options, its list of commands, and how it fails."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nbcore import default_library_path
+from nbcore.cli import inspecting, labelling, textbook
+from nbcore.cli.common import inert
+from nbcore.errors import HamlightError
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "import": labelling.import_mail,
+    "list": inspecting.list_messages,
+    "mark": labelling.mark,
+    "undo": labelling.undo,
+    "redo": labelling.redo,
+    "remove": labelling.remove,
+    "reset": labelling.reset,
+    "caution": labelling.caution,
+    "classify": inspecting.classify,
+    "explain": inspecting.explain,
+    "stats": inspecting.stats,
+    "check": inspecting.check,
+    "evaluate": inspecting.evaluate,
+    "textbook": textbook.textbook,
+}
+
+
+def run(open_window: Callable[[Path], int]) -> None:
+    """Run the command in `sys.argv` and exit. With none, open the window."""
+    # A crash report must not show local variables, which hold mail.
+    cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    for name, command in _COMMANDS.items():
+        cli.command(name)(command)
+
+    @cli.callback(invoke_without_command=True)
+    def hamlight(
+        ctx: typer.Context,
+        library: Annotated[
+            Path | None, typer.Option(metavar="FILE", help="Else $HAMLIGHT_LIBRARY, else your own.")
+        ] = None,
+        version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+    ) -> None:
+        """A spam filter that learns from your labels. With no command, it opens its window."""
+        if version:
+            from importlib import metadata
+
+            print(metadata.version("hamlight"))
+            raise typer.Exit
+        ctx.obj = library or default_library_path()
+        if ctx.invoked_subcommand is None:
+            raise typer.Exit(open_window(ctx.obj))
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack some of mail's scripts
+    try:
+        cli(prog_name="hamlight")
+    except HamlightError as error:
+        sys.exit(f"hamlight: {inert(str(error))}")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"hamlight: {inert(where)}{error.strerror or error}")

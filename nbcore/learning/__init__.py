@@ -1,0 +1,1 @@
+"""Everything that changes a library: importing, labelling, undoing and checking."""

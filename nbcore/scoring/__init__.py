@@ -1,0 +1,1 @@
+"""Everything that reads a library: scores, verdicts, evidence, views and Teach."""

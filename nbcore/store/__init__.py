@@ -1,0 +1,1 @@
+"""All the SQL: one module for each kind of thing that a library keeps."""

@@ -1,0 +1,90 @@
+"""The undo stack: each action, and every message's standing before and after it."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbcore.results import Action, ActionKind, Label
+from nbcore.store.database import Database
+from nbcore.store.packing import pack, unpack
+
+SCHEMA = """
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,  -- mark, import or reset
+    label TEXT,
+    messages INTEGER NOT NULL DEFAULT 0,
+    undone INTEGER NOT NULL DEFAULT 0,
+    calibration TEXT NOT NULL  -- JSON: the one to return to when it is next undone, or redone
+);
+CREATE INDEX undone_actions ON actions (id) WHERE undone;
+-- An import has a row for each of its transactions; other actions have one row.
+CREATE TABLE journal (
+    action INTEGER NOT NULL REFERENCES actions ON DELETE CASCADE,
+    entries BLOB NOT NULL  -- a compressed array of ENTRY
+);
+CREATE INDEX journal_by_action ON journal (action);
+"""
+
+_STANDING = [("present", "?"), ("sign", "i1"), ("origin", "i1"), ("coefficient", "<f8")]
+ENTRY = np.dtype([("id", "<i8"), ("before", _STANDING), ("after", _STANDING)])
+
+# Further back than anyone undoes, and a bound on the journal's size.
+_ACTIONS_KEPT = 10_000
+
+
+class Recorded(NamedTuple):
+    id: int
+    action: Action
+    calibration: list[float]
+
+
+def begin(db: Database, kind: ActionKind, label: Label | None, calibration: Sequence[float]) -> int:
+    """Put an action on the stack. Nothing can be redone after that."""
+    db.execute("DELETE FROM actions WHERE undone")
+    id = db.value(
+        "INSERT INTO actions (kind, label, calibration) VALUES (?, ?, ?) RETURNING id",
+        [kind, label, json.dumps(calibration)],
+    )
+    db.execute("DELETE FROM actions WHERE id <= ?", [id - _ACTIONS_KEPT])
+    return int(id)
+
+
+def is_in_force(db: Database, action: int) -> bool:
+    return bool(db.value("SELECT NOT undone FROM actions WHERE id = ?", [action]))
+
+
+def append(db: Database, action: int, entries: NDArray[np.void], messages: int) -> None:
+    db.execute("INSERT INTO journal VALUES (?, ?)", [action, pack(entries.tobytes())])
+    db.execute("UPDATE actions SET messages = messages + ? WHERE id = ?", [messages, action])
+
+
+def next_step(db: Database, redo: bool) -> Recorded | None:
+    """The action that undo, or redo, would take. One that changed nothing is passed over."""
+    which = "undone ORDER BY id" if redo else "NOT undone ORDER BY id DESC"
+    rows = db.rows(
+        "SELECT id, calibration, kind, label, messages FROM actions"
+        f" WHERE messages AND {which} LIMIT 1"
+    )
+    return Recorded(rows[0][0], Action(*rows[0][2:]), json.loads(rows[0][1])) if rows else None
+
+
+def entries(db: Database, action: int) -> NDArray[np.void]:
+    """The action's entries, oldest first."""
+    rows = db.rows("SELECT entries FROM journal WHERE action = ? ORDER BY rowid", [action])
+    return np.frombuffer(b"".join(unpack(packed) for (packed,) in rows), ENTRY)
+
+
+def later_marks(db: Database, action: int) -> list[int]:
+    marks = db.rows("SELECT id FROM actions WHERE id > ? AND kind = 'mark'", [action])
+    return [id for (id,) in marks]
+
+
+def set_undone(db: Database, action: int, undone: bool, calibration: Sequence[float]) -> None:
+    db.execute(
+        "UPDATE actions SET undone = ?, calibration = ? WHERE id = ?",
+        [undone, json.dumps(calibration), action],
+    )

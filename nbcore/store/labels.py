@@ -1,0 +1,34 @@
+"""The user's labels, each with its origin and its coefficient in the logistic model."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbcore.store.database import Database
+
+SCHEMA = """
+CREATE TABLE labels (
+    id INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
+    sign INTEGER NOT NULL,  -- 1 spam, -1 ham; 0 if cleared, or if imported labels conflict
+    origin INTEGER NOT NULL,  -- 1 folder, 2 flag, 3 click: the higher outranks the lower
+    coefficient REAL NOT NULL,
+    spam_seen INTEGER NOT NULL,  -- how many labels there were when the coefficient was last set
+    ham_seen INTEGER NOT NULL
+);
+"""
+
+_ROW = np.dtype(
+    {
+        "names": ["id", "sign", "origin", "coefficient", "spam_seen", "ham_seen"],
+        "formats": ["i8", "i1", "i1", "f8", "i4", "i4"],
+    }
+)
+
+
+def load(db: Database) -> NDArray[np.void]:
+    return np.array(db.rows("SELECT * FROM labels"), _ROW)
+
+
+def save(db: Database, rows: Iterable[tuple[int, int, int, float, int, int]]) -> None:
+    db.executemany("REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?)", rows)

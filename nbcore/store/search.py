@@ -1,0 +1,155 @@
+"""The search index.
+
+It is made from the words that learning has already found, which costs a fraction of what a second
+tokeniser would, and finds a word however it is disguised, just as the models do.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbcore.features.tokens import WORD_BYTES, Spellings
+from nbcore.features.words import WordBag, distinct
+from nbcore.store.database import Database
+from nbcore.store.packing import pack, unpack
+
+SCHEMA = """
+-- A segment indexes up to 256 messages.
+CREATE TABLE segments (segment INTEGER PRIMARY KEY, ids BLOB NOT NULL /* little-endian int64 */);
+-- Its words are spread over shelves by their first two bytes, so that a search reads one shelf.
+CREATE TABLE shelves (
+    shelf INTEGER NOT NULL,
+    segment INTEGER NOT NULL REFERENCES segments ON DELETE CASCADE,
+    words BLOB NOT NULL,  -- fixed-width spellings, compressed
+    holders BLOB NOT NULL,  -- compressed: each word's number of holders less 1, then their places
+    UNIQUE (segment, shelf)
+);
+"""
+
+SEGMENT_MESSAGES = 256
+_SHELVES = 16
+_SPELLING = f"S{WORD_BYTES}"
+
+Ids = NDArray[np.int64]
+
+
+class _Postings(NamedTuple):
+    """Message ids[i] holds words[word[i]]."""
+
+    words: Spellings
+    word: NDArray[np.integer]
+    ids: Ids
+
+
+def _shelf(words: Spellings) -> NDArray[np.uint8]:
+    first_two = words.view("<u2")[:: WORD_BYTES // 2]
+    return ((first_two * np.uint16(40503)) >> 12).astype(np.uint8)
+
+
+def add(db: Database, bag: WordBag, ids: Ids) -> None:
+    """Index a batch. Message i of the bag has ids[i], or is left out if that is 0."""
+    holders = ids.take(bag.message)
+    postings = _Postings(bag.words, bag.word[holders > 0], holders[holders > 0])
+    ids = ids[ids > 0]
+    # Mail that trickles in joins the last segment, or searching would slow with each arrival.
+    for segment, stored in db.rows("SELECT * FROM segments ORDER BY segment DESC LIMIT 1"):
+        earlier = np.frombuffer(stored, "<i8")
+        if 0 < len(ids) <= SEGMENT_MESSAGES // 2 - len(earlier):
+            postings = _join([*_take_out(db, segment, earlier), postings])
+            ids = np.append(earlier, ids)
+    _write(db, postings, ids)
+
+
+def remove(db: Database, ids: Collection[int]) -> None:
+    unwanted = np.array(list(ids))
+    for segment, held in _segments(db).items():
+        if (goes := np.isin(held, unwanted)).any():
+            words, word, holders = _join(list(_take_out(db, segment, held)))
+            stays = ~np.isin(holders, held[goes])
+            _write(db, _Postings(words, word[stays], holders[stays]), held[~goes])
+
+
+def clear(db: Database) -> None:
+    db.execute("DELETE FROM segments")
+
+
+def indexed_ids(db: Database) -> Ids:
+    return np.concatenate([np.empty(0, np.int64), *_segments(db).values()])
+
+
+def holders_of(db: Database, word: bytes, as_prefix: bool) -> Ids:
+    """The ids of the messages that hold a word, or any word that begins so. Ids may repeat."""
+    spelling = np.array([word], _SPELLING)
+    compared = len(word) if as_prefix and len(word) > 1 else WORD_BYTES
+    mask = np.array([b"\xff" * compared], _SPELLING).view("<u8")
+    wanted = spelling.view("<u8")
+    found = [np.empty(0, np.int64)]
+    for ids, words, holders in db.execute(
+        "SELECT ids, words, holders FROM segments CROSS JOIN shelves USING (segment)"
+        " WHERE shelf = ?",
+        [int(_shelf(spelling)[0])],
+    ):
+        chunks = np.frombuffer(unpack(words), "<u8").reshape(-1, len(mask))
+        near = np.flatnonzero(chunks[:, 0] & mask[0] == wanted[0])
+        if len(near):
+            matches = np.zeros(len(chunks), bool)
+            matches[near] = (chunks[near] & mask == wanted).all(axis=1)
+            counts, places = _split(holders, len(chunks))
+            found.append(np.frombuffer(ids, "<i8")[places[matches.repeat(counts)]])
+    return np.concatenate(found)
+
+
+def _segments(db: Database) -> dict[int, Ids]:
+    return {key: np.frombuffer(ids, "<i8") for key, ids in db.rows("SELECT * FROM segments")}
+
+
+def _split(holders: bytes, words: int) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    numbers = np.frombuffer(unpack(holders), np.uint8)
+    return numbers[:words].astype(np.int64) + 1, numbers[words:]
+
+
+def _take_out(db: Database, segment: int, ids: Ids) -> Iterator[_Postings]:
+    rows = db.rows("SELECT words, holders FROM shelves WHERE segment = ?", [segment])
+    db.execute("DELETE FROM segments WHERE segment = ?", [segment])
+    yield _Postings(np.empty(0, _SPELLING), ids[:0], ids[:0])  # its messages may have no words
+    for packed_words, holders in rows:
+        words = np.frombuffer(unpack(packed_words), _SPELLING)
+        counts, places = _split(holders, len(words))
+        yield _Postings(words, np.arange(len(words)).repeat(counts), ids[places])
+
+
+def _join(parts: list[_Postings]) -> _Postings:
+    words, which = distinct(np.concatenate([part.words for part in parts]))
+    firsts = np.cumsum([0] + [len(part.words) for part in parts])
+    word = np.concatenate([part.word + first for part, first in zip(parts, firsts, strict=False)])
+    return _Postings(words, which[word], np.concatenate([part.ids for part in parts]))
+
+
+def _write(db: Database, postings: _Postings, ids: Ids) -> None:
+    if not len(ids):
+        return
+    ids = np.sort(ids)
+    segment = db.value(
+        "INSERT INTO segments (ids) VALUES (?) RETURNING segment", [ids.astype("<i8").tobytes()]
+    )
+    counts = np.bincount(postings.word, minlength=len(postings.words))
+    held = np.flatnonzero(counts)
+    shelves = _shelf(postings.words)[held]
+    order = held[np.argsort(shelves, kind="stable")]
+    rank = np.empty(len(counts), np.uint32)
+    rank[order] = np.arange(len(order))
+    keys = rank.take(postings.word) << 8 | ids.searchsorted(postings.ids).astype(np.uint32)
+    places = np.sort(keys).astype(np.uint8)
+    words, counts = postings.words.take(order), counts[order]
+    word_ends = np.cumsum(np.bincount(shelves, minlength=_SHELVES)).tolist()
+    place_ends = np.append(0, np.cumsum(counts))
+    fewer = (counts - 1).astype(np.uint8)
+    for shelf, (start, end) in enumerate(zip([0, *word_ends], word_ends, strict=False)):
+        if start < end:
+            holders = (
+                fewer[start:end].tobytes() + places[place_ends[start] : place_ends[end]].tobytes()
+            )
+            row = [shelf, segment, pack(words[start:end].tobytes()), pack(holders)]
+            db.execute("INSERT INTO shelves VALUES (?, ?, ?, ?)", row)

@@ -1,0 +1,142 @@
+"""The word table: exact counts of whole words, in a form that a person can query."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbcore.features.tokens import WORD_BYTES
+from nbcore.features.words import WordCounts
+from nbcore.models.wordwise import Counts, Vocabulary
+from nbcore.store import settings
+from nbcore.store.database import Database, as_json
+from nbcore.store.packing import pack, unpack
+
+SCHEMA = """
+-- Words of the subjects and bodies of labelled messages, folded as the tokeniser folds them.
+CREATE TABLE words (
+    word TEXT PRIMARY KEY,
+    in_spam INTEGER NOT NULL,  -- occurrences
+    in_ham INTEGER NOT NULL,
+    spam_messages INTEGER NOT NULL,
+    ham_messages INTEGER NOT NULL
+) WITHOUT ROWID;
+-- An import's counts wait here, so that a common word's row is not written for every batch.
+CREATE TABLE waiting_words (
+    spam INTEGER NOT NULL,  -- messages that joined the class
+    ham INTEGER NOT NULL,
+    words BLOB NOT NULL,
+    counts BLOB NOT NULL
+);
+"""
+
+_SPELLING = f"S{WORD_BYTES}"
+
+
+def vocabulary(db: Database) -> Vocabulary:
+    stored = settings.get(db, "vocabulary")
+    if stored is None:
+        return Vocabulary()
+    messages, occurrences, (spam, ham) = stored
+    return Vocabulary(tuple(messages), tuple(occurrences), (dict(spam), dict(ham)))
+
+
+def look_up(db: Database, words: Iterable[str]) -> dict[str, Counts]:
+    rows = db.rows("SELECT words.* FROM json_each(?) JOIN words ON word = value", [as_json(words)])
+    return {row[0]: Counts(*row[1:]) for row in rows}
+
+
+def commonest(db: Database, prefix: str, limit: int) -> dict[str, Counts]:
+    rows = db.rows(
+        "SELECT * FROM words WHERE word BETWEEN ? AND ?"
+        " ORDER BY spam_messages + ham_messages DESC, word LIMIT ?",
+        [prefix, prefix + "\U0010ffff", limit],
+    )
+    return {row[0]: Counts(*row[1:]) for row in rows}
+
+
+def everything(db: Database) -> WordCounts:
+    columns = "CAST(word AS BLOB), in_spam, in_ham, spam_messages, ham_messages"
+    row = np.dtype([("word", _SPELLING), *[(name, "i8") for name in Counts._fields]])
+    table = np.fromiter(db.execute(f"SELECT {columns} FROM words"), row)
+    counts = np.column_stack([table[name] for name in Counts._fields])
+    return WordCounts(table["word"].copy(), counts)
+
+
+def histogram(column: NDArray[np.int64]) -> dict[int, int]:
+    values, times = np.unique(column, return_counts=True)
+    return dict(zip(values.tolist(), times.tolist(), strict=True))
+
+
+def add(db: Database, gain: WordCounts, joined: tuple[int, int]) -> None:
+    """Change the counts, and the totals and histograms with them."""
+    order = np.argsort(gain.words.view(">u8")[:: WORD_BYTES // 8])  # near the table's own order
+    words, counts = gain.words[order], gain.counts[order]
+    returned = db.executemany(
+        """
+        INSERT INTO words VALUES (CAST(? AS TEXT), ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            in_spam = in_spam + excluded.in_spam,
+            in_ham = in_ham + excluded.in_ham,
+            spam_messages = spam_messages + excluded.spam_messages,
+            ham_messages = ham_messages + excluded.ham_messages
+        RETURNING spam_messages, ham_messages
+        """,
+        zip(words.tolist(), *counts.T.tolist(), strict=True),
+    )
+    after = np.fromiter(returned, np.dtype((np.int64, 2)), len(words))
+    unused = words[~after.any(axis=1)].tolist()
+    db.executemany("DELETE FROM words WHERE word = CAST(? AS TEXT)", zip(unused))
+
+    old = vocabulary(db)
+    histograms = [Counter(each) for each in old.histograms]
+    for messages, change in ((after - counts[:, 2:], -1), (after, 1)):
+        for total, column in zip(histograms, messages[messages.any(axis=1)].T, strict=True):
+            total.update({value: change * times for value, times in histogram(column).items()})
+    totals = [
+        np.add(old.messages, joined).tolist(),
+        np.add(old.occurrences, counts[:, :2].sum(axis=0)).tolist(),
+        [list((+each).items()) for each in histograms],
+    ]
+    settings.put(db, "vocabulary", totals)
+
+
+def defer(db: Database, gain: WordCounts, joined: tuple[int, int]) -> None:
+    arrays = pack(gain.words.tobytes()), pack(gain.counts.astype("<i4").tobytes())
+    db.execute("INSERT INTO waiting_words VALUES (?, ?, ?, ?)", [*joined, *arrays])
+
+
+def batches_waiting(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM waiting_words"))
+
+
+def settle(db: Database) -> None:
+    """Move the waiting counts into the table."""
+    rows = db.rows("DELETE FROM waiting_words RETURNING *")
+    if rows:
+        spam, ham, words, counts = zip(*rows, strict=True)
+        parts = [
+            WordCounts(
+                np.frombuffer(unpack(spellings), _SPELLING),
+                np.frombuffer(unpack(numbers), "<i4").reshape(-1, 4),
+            )
+            for spellings, numbers in zip(words, counts, strict=True)
+        ]
+        add(db, WordCounts.total(parts), (sum(spam), sum(ham)))
+
+
+def clear(db: Database) -> None:
+    db.execute("DELETE FROM words; DELETE FROM waiting_words")
+    db.execute("DELETE FROM settings WHERE name = 'vocabulary'")
+
+
+def scrub(db: Database) -> None:
+    """Rewrite the table, since a page that was split can keep a stale copy of a deleted word."""
+    db.execute(
+        """
+        CREATE TEMP TABLE kept AS SELECT * FROM words;
+        DELETE FROM words;
+        INSERT INTO words SELECT * FROM kept;
+        DROP TABLE kept;
+        """
+    )
