@@ -21,7 +21,7 @@ from nbcore.sources.folder import (
     printable,
     unreadable,
 )
-from nbcore.sources.layout import folder_names, is_bookkeeping, is_message_name
+from nbcore.sources.layout import folder_names, is_index, is_leftover, is_message_name
 from nbcore.sources.maildir import name_marks
 from nbcore.sources.recognise import kind_of
 from nbcore.sources.roles import Role, role_within
@@ -58,7 +58,7 @@ class Archive(Folder):
             allowance = Allowance(self.path.stat().st_size)
             for member in self._members():
                 parts = member.name.replace("\\", "/").split("/")
-                if any(map(is_bookkeeping, parts)) or _is_unfinished_delivery(parts):
+                if any(map(is_leftover, parts)) or _is_unfinished_delivery(parts):
                     continue
                 source = f"{self.key}/{printable(member.name)}"
                 try:
@@ -77,6 +77,8 @@ class Archive(Folder):
         with expanded(member.open(), allowance) as packed, unpacked(packed, allowance) as stream:
             in_maildir = parts[-2:-1] in (["cur"], ["new"])
             is_mailbox = not is_message_name(source) and kind_of(stream.peek(), source) == "mbox"
+            if is_index(parts[-1]) and not is_mailbox:
+                return
             folders = parts if is_mailbox and not in_maildir else parts[:-1]
             role = role_within([*self.name.split("/"), *folder_names(folders)])
             marks = name_marks(parts[-1], {})

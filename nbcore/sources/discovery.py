@@ -9,7 +9,7 @@ from nbcore.errors import SourceError
 from nbcore.results import Progress, Skipped, no_progress
 from nbcore.sources.files import MessageFiles
 from nbcore.sources.folder import NOT_MAIL, Folder, printable, unreadable
-from nbcore.sources.layout import folder_names, is_bookkeeping, is_message_name, is_storage
+from nbcore.sources.layout import folder_names, is_index, is_leftover, is_message_name, is_storage
 from nbcore.sources.maildir import Maildir, name_marks
 from nbcore.sources.mbox import Mbox
 from nbcore.sources.recognise import kind_of
@@ -26,11 +26,10 @@ def find_folders(
     search = _Search(progress)
     given = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100  keeps links
     for path, typed in given.items():
-        if len(given) > 1 and is_bookkeeping(path.name) and path.exists():
-            continue
         finds, skips = search.finds, len(search.skipped)
         search.start(path)
-        if search.finds == finds:
+        # A shell's "*" brings indexes along with the mailboxes.
+        if search.finds == finds and not (len(given) > 1 and is_index(path.name)):
             reasons = [skip.reason for skip in search.skipped[skips:] if skip.reason != NOT_MAIL]
             why = f" ({reasons[0]})" if reasons else ""
             raise SourceError(f"{printable(typed)} holds no mail{why}")
@@ -55,7 +54,7 @@ class _Search:
         except OSError as error:
             raise SourceError(" ".join(unreadable(printable(path), error))) from error
         top = path
-        while stat.S_ISDIR(mode) and is_storage(top.name, top.parent.name):
+        while stat.S_ISDIR(mode) and _is_storage(top):
             top = top.parent
         if path.name == "mbox" and path.parent.suffix == ".mbox":
             top = path.parent
@@ -82,6 +81,8 @@ class _Search:
         return []
 
     def _file(self, path: Path, parts: Parts, size: int) -> None:
+        if is_index(path.name) and kind_of(head_of(path)) != "mbox":
+            return
         if len(parts) > 1 and parts[-2] in ("cur", "new") and _is_maildir(path):
             self._message(path, parts, size, Maildir)
             return
@@ -143,15 +144,19 @@ def _worth_visiting(directory: Path) -> list[str]:
     names = set(is_link)
     if "prefs.js" in names and names & {"Mail", "ImapMail"}:  # a Thunderbird profile
         names &= {"Mail", "ImapMail"}
-    if names & {"cur", "new"}:
+    if "tmp" in names and any((directory / name).is_dir() for name in ("cur", "new")):
         names -= {"tmp"}  # deliveries that have not finished
-    if "Messages" in names:
+    if "Messages" in names and (directory.suffix == ".mbox" or _is_storage(directory)):
         names -= {"Attachments"}
     # A folder comes before links to it, to keep its own name, and MH's message 9 before its 10.
     return sorted(
-        (name for name in names if not is_bookkeeping(name)),
+        (name for name in names if not is_leftover(name)),
         key=lambda name: (is_link[name], len(name) if name.isdigit() else 0, name),
     )
+
+
+def _is_storage(directory: Path) -> bool:
+    return is_storage(directory.name, directory.parent.name)
 
 
 def _is_maildir(file: Path) -> bool:
@@ -173,7 +178,7 @@ def _home(file: Path, parts: Parts) -> Path:
     """The directory of a message file's folder, or the file itself if it was given alone."""
     home = file.parent if len(parts) > 1 else file
     for _ in parts[2:]:
-        if not is_storage(home.name, home.parent.name):
+        if not _is_storage(home):
             break
         home = home.parent
     return home

@@ -12,30 +12,36 @@ _APPLE_ID = re.compile(r"[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}", re.I)
 _THUNDERBIRD_PROFILE = re.compile(r"[a-z0-9]{8}\..+")
 _MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
 
-_BOOKKEEPING = re.compile(
+# MH keeps a removed message as ",12" or "#12", and Thunderbird compacts through "nstmp".
+_LEFTOVER = re.compile(
+    r"\._.*|__MACOSX|\.git|\.notmuch|MailData|.*\.(mozmsgs|emlxpart)|nstmp(-\d+)?|[,#]\d+", re.S
+)
+_INDEX = re.compile(
     r"""
-      \._.* | \.DS_Store | __MACOSX | Thumbs\.db | desktop\.ini | \.git | \.notmuch
+      \.DS_Store | Thumbs\.db | desktop\.ini | .*\.lock
     # Thunderbird, Evolution, KMail and Eudora
-    | .*\.(msf|mozmsgs|cmeta|ev-summary(-meta)?|ibex\.index(\.data)?|index(\.ids|\.sorted)?|toc)
+    | .*\.(msf|cmeta|ev-summary(-meta)?|ibex\.index(\.data)?|index(\.ids|\.sorted)?|toc)
     | (msgFilterRules|popstate|rules|hostinfo)\.dat | (filter|junk)log\.html | folders\.db
-    | nstmp(-\d+)? | .*\.lock
-    # Apple Mail
-    | table_of_contents | .*\.(plist|emlxpart) | MailData
+    # Apple Mail and Takeout
+    | table_of_contents | .*\.plist | archive_browser\.html
     # Maildir servers and synchronisers
     | dovecot[-.].* | courier(imap|pop3).* | maildirfolder | maildirsize | \.?subscriptions
-    | \.imap | \.uidvalidity | \.mbsyncstate.* | \.isyncuidmap\.db
-    # MH, which keeps a removed message as ",12" or "#12"
-    | \.mh_sequences | \.xmhcache | \.(claws|sylpheed)_(cache|mark) | [,\#]\d+
-    # Takeout
-    | archive_browser\.html
+    | \.uidvalidity | \.mbsyncstate.* | \.isyncuidmap\.db
+    # MH
+    | \.mh_sequences | \.xmhcache | \.(claws|sylpheed)_(cache|mark)
     """,
-    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
-def is_bookkeeping(name: str) -> bool:
-    """Whether this is an index or the like, which nobody would miss from an import."""
-    return _BOOKKEEPING.fullmatch(name) is not None
+def is_leftover(name: str) -> bool:
+    """Whether this holds spare copies, which may look like mail but are not to be read."""
+    return _LEFTOVER.fullmatch(name) is not None
+
+
+def is_index(name: str) -> bool:
+    """Whether a file is named as bookkeeping. A mailbox may be too: "Subscriptions"."""
+    return _INDEX.fullmatch(name) is not None
 
 
 def is_message_name(name: str) -> bool:

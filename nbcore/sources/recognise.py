@@ -16,7 +16,7 @@ _USUAL = _TELLING + (
     rb"|dkim-signature|authentication-results|arc-seal"
 )
 _TELLING_HEADER = re.compile(rb"^(?:%b)[ \t]*:" % _TELLING, re.I | re.M)
-_USUAL_HEADER = re.compile(rb"^(?:%b):" % _USUAL, re.I | re.M)
+_USUAL_HEADER = re.compile(rb"\n(?i:%b):" % _USUAL)
 _ANY_HEADER = re.compile(rb"[A-Za-z][\w.-]*[ \t]*:")
 _BLANK_LINE = re.compile(rb"\n\r*\n")
 _BINARY = re.compile(rb"[\x00-\x08]")
@@ -46,7 +46,7 @@ def kind_of(head: bytes, name: str = "") -> Kind:
         return "empty"
     if has_cr_line_ends(text):
         text = text.replace(b"\r", b"\n")
-    if (count := _EMLX.match(text)) and kind_of(text[count.end() :][:4096]) in ("message", "mbox"):
+    if (count := _EMLX.match(text)) and is_message(text[count.end() :]):
         return "emlx"
     if (line := _FROM_LINE.match(text)) and (
         is_separator(text, 0) or is_message(text[line.end() :])
@@ -71,8 +71,10 @@ def is_message(text: Buffer) -> bool:
     """Whether `text` starts with a message's headers, allowing for a damaged first line."""
     if _TELLING_HEADER.match(text):
         return True
-    needed = 1 if _ANY_HEADER.match(text) else 2
-    return len(_TELLING_HEADER.findall(_first_paragraph(text))) >= needed
+    head = _first_paragraph(text)
+    telling = len(_TELLING_HEADER.findall(head))
+    # Indexes and databases hold headers too, among binary data.
+    return telling >= 1 if _ANY_HEADER.match(text) else telling >= 2 and not _BINARY.search(head)
 
 
 def is_separator(data: Buffer, at: int) -> bool:
@@ -91,14 +93,22 @@ def is_separator(data: Buffer, at: int) -> bool:
     dated, addressed = _DATED.search(line[1]), _SENDER_FIRST.match(line[1])
     if not (dated or addressed):
         return False
-    after = data[line.end() : at + SEPARATOR_BYTES]
-    headers = len(_USUAL_HEADER.findall(_first_paragraph(after.lstrip(b"\r\n"))))
+    # Stopping at the next such line keeps a file that is full of them quick to read.
+    stop = data.find(b"\nFrom ", line.end() - 1, at + SEPARATOR_BYTES) + 1
+    after = data[line.end() : stop or at + SEPARATOR_BYTES]
     if _ANY_HEADER.match(after):
-        return headers >= (1 if dated else 2)
+        return _count_headers(after) >= (1 if dated else 2)
     if not (dated and addressed):
         return False
+    if stop == line.end():  # an empty message
+        return bool(_USUAL_SEPARATOR.match(data, stop))
     # The message is damaged, or the file ends before its first header does.
+    headers = _count_headers(after.lstrip(b"\r\n"))
     return headers >= 2 or bool(_BINARY.search(after, 0, 80)) or b"\n" not in after
+
+
+def _count_headers(text: Buffer) -> int:
+    return len(_USUAL_HEADER.findall(b"\n" + _first_paragraph(text)))
 
 
 def _first_paragraph(text: Buffer) -> Buffer:

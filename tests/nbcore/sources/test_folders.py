@@ -164,6 +164,14 @@ def test_files_are_recognised_by_content(tmp_path):
     assert sorted(reasons(items)) == ["an empty file", "not mail", "not mail"]
 
 
+def test_mailboxes_named_like_bookkeeping_are_read(tmp_path):
+    names = ["Attachments", "Messages", "Subscriptions", "dovecot-users", "new", "tmp"]
+    write(tmp_path, {name: mailbox(mail(name)) for name in names})
+    write(tmp_path, {"cache": b"\1\0\n" + mail("cached"), "numbers": b"1\n" * 3000})
+    items = read(tmp_path)
+    assert (subjects(items), reasons(items)) == (names, ["not mail"] * 2)
+
+
 def test_a_path_without_mail_is_an_error_that_names_it(tmp_path):
     write(tmp_path, {"a.eml": mail("a"), "photos/a.eml": b"\x89PNG", "empty": b"", "a.msf": b"x"})
     for name in ("missing", "photos", "empty"):
