@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -50,7 +51,9 @@ def read_examples(path: Path) -> list[Example]:
     heading, rows = _split_heading(rows, label_column)
     text_column = heading.column_named(_TEXT_HEADINGS) if heading else None
     if text_column is None:
-        text_column = _wordiest_column(path, rows, label_column)
+        text_column = _wordiest_column(rows, label_column)
+    if text_column is None or not any(row.cell(text_column) for row in rows):
+        raise SourceError(f"{path} has labels but no column of text")
 
     examples = []
     for row in rows:
@@ -103,15 +106,13 @@ def _split_heading(rows: list[_Row], label_column: int) -> tuple[_Row | None, li
     return None, rows
 
 
-def _wordiest_column(path: Path, rows: list[_Row], label_column: int) -> int:
+def _wordiest_column(rows: list[_Row], label_column: int) -> int | None:
     letters: Counter[int] = Counter()
     for row in rows:
         for at, cell in enumerate(row.cells):
             if at != label_column:
                 letters[at] += sum(map(str.isalpha, cell))
-    if not letters:
-        raise SourceError(f"{path} has labels but no column of text")
-    return letters.most_common(1)[0][0]
+    return max(letters, key=letters.__getitem__, default=None)
 
 
 def _label(cell: str) -> Label | None:
@@ -119,4 +120,4 @@ def _label(cell: str) -> Label | None:
 
 
 def _key(cell: str) -> str:
-    return re.sub(r"[\s_-]", "", cell).casefold()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell)).casefold()

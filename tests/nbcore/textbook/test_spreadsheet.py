@@ -50,6 +50,7 @@ def test_a_line_whose_text_is_a_label_or_a_heading_is_still_text(read):
         (b"you,spam\nlate,ham\nhello, you,spam\n", "line 3.*commas in quotes"),
         (b'you,spam\nlate,ham\n"hello,spam\nlost,spam\n', "line 3"),
         (b"spam\nham\n", "no column of text"),
+        (b"text,label\n,spam\n,ham\n", "no column of text"),
         (b"", "no rows"),
         (b"PK\x03\x04\x00\x00\xff\xfe", "no rows"),
     ],
