@@ -1,0 +1,43 @@
+name: Test and build
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The executable needs a glibc as new as the one that it was built on.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Test, lint, build and drive the executable
+        if: runner.os == 'Linux'
+        run: bash .ci/run
+      - name: Test, build and run the executable's commands
+        if: runner.os != 'Linux'
+        run: |
+          python scripts/test
+          python scripts/build
+          python scripts/test tests/executable
+      - uses: actions/upload-artifact@v4
+        with:
+          name: hamlight-${{ runner.os }}
+          path: |
+            dist/*.tar.gz
+            dist/*.zip
+          if-no-files-found: error

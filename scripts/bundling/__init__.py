@@ -1,0 +1,1 @@
+"""What build.spec uses to choose the files of the executable and to credit them."""

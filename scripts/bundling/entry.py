@@ -1,0 +1,5 @@
+"""Where the executable starts."""
+
+from app.launcher import main
+
+main()
