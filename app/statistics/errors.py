@@ -34,7 +34,7 @@ class ErrorsOverTime(Chart):
             gap = (right - left) * 0.1
             for count, colour in (
                 (each.wrong + each.unsure, unsure_colour),
-                (each.wrong, colours().spam),
+                (each.wrong, colours().spam_fill),
             ):
                 tip = self.at(left + gap, count / each.size / self._top)
                 bar = QRectF(tip, self.at(right - gap, 0))

@@ -47,7 +47,7 @@ class Histogram(Chart):
                 height = _DIRECTIONS[label] * math.sqrt(count) / self._root_of_top / 2
                 foot = self.at((index + 0.08) / BINS, 0.5)
                 tip = self.at((index + 0.92) / BINS, 0.5 + height)
-                painter.fillRect(QRectF(foot, tip).normalized(), colours().of(label))
+                painter.fillRect(QRectF(foot, tip).normalized(), colours().fill(label))
         painter.setPen(QPen(colours().muted, 1, Qt.PenStyle.DashLine))
         for x in map(_across, self._thresholds):
             painter.drawLine(self.at(x, 0), self.at(x, 1))

@@ -83,13 +83,19 @@ class WordTable(QWidget):
         )
         alignments = dict.fromkeys((_SPAM, _HAM, _WEIGHT), Qt.AlignmentFlag.AlignRight)
         for column, alignment in {**alignments, _BAR: Qt.AlignmentFlag.AlignHCenter}.items():
-            self._model.horizontalHeaderItem(column).setTextAlignment(alignment)
+            self._model.horizontalHeaderItem(column).setTextAlignment(
+                alignment | Qt.AlignmentFlag.AlignVCenter
+            )
         view = QTreeView(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
         view.setAccessibleName(self.tr("Words"))
         view.setModel(self._model)
         view.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
         view.setItemDelegateForColumn(_BAR, _WeightBar(view))
-        view.setStyleSheet("QTreeView::item { padding: 4px 3px; }")
+        # The padding leaves room for the sort arrow beside right-aligned headings.
+        view.setStyleSheet(
+            "QTreeView::item { padding: 4px 16px 4px 5px; }"
+            "QHeaderView::section { padding: 5px 18px 5px 8px; }"
+        )
         header = view.header()
         header.setDefaultSectionSize(self.fontMetrics().averageCharWidth() * 20)
         header.setSectionResizeMode(_WORD, QHeaderView.ResizeMode.Stretch)
@@ -122,7 +128,7 @@ class WordTable(QWidget):
             "multinomial model each time that it appears."
         )
         if listed == LISTED_WORDS:
-            note += " " + self.tr("{n} words are listed: type to find others.")
+            note += " " + self.tr("The {n} commonest are listed: type to find others.")
         return note.format(n=number(listed))
 
     def _chosen_word(self) -> str:

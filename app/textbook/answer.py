@@ -21,7 +21,7 @@ class _Bar(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            paint_bar(painter, QRectF(self.rect()), self.share or 0, colours().spam)
+            paint_bar(painter, QRectF(self.rect()), self.share or 0, colours().spam_fill)
 
 
 class Answer(QFrame):

@@ -16,7 +16,6 @@ class _Table(QTreeWidget):
     def __init__(self, name: str, headings: list[str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setProperty("role", "bare")
         self.setHeaderLabels(headings)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)

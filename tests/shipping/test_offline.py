@@ -50,9 +50,11 @@ def test_a_whole_run_with_no_account_makes_no_network_socket(tracer, command_lin
         tracer.run(*command_line, *command.split())
     tracer.run(*command_line, "classify", given=newest)
 
-    with Screen(tmp_path) as screen:
-        with screen.running(tracer.traced(*command_line, display=screen.display)):
-            screen.press("j", "h", "k", "ctrl+z")
-            screen.visit_everything()
+    with (
+        Screen(tmp_path) as screen,
+        screen.running(tracer.traced(*command_line, display=screen.display)),
+    ):
+        screen.press("j", "h", "k", "ctrl+z")
+        screen.visit_everything()
     assert list(tmp_path.rglob("errors.log")) == []
     assert tracer.network_sockets() == []
