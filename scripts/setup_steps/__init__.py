@@ -1,8 +1,10 @@
 """Sets up what the scripts need, using nothing but the standard library."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 PROJECT = Path(__file__).resolve().parents[2]
 
@@ -19,3 +21,10 @@ def must_run(*command: "str | Path") -> None:
     status = subprocess.call(command, cwd=PROJECT, stdout=sys.stderr)
     if status:
         sys.exit(f"This step failed with status {status}: {' '.join(map(str, command))}")
+
+
+def hand_over(program: Path, *arguments: str) -> NoReturn:
+    """Becomes the program, so that Ctrl+C and other signals go to it alone."""
+    if sys.platform == "win32":  # which cannot replace a process
+        sys.exit(subprocess.call([program, *arguments]))
+    os.execv(program, [program, *arguments])
