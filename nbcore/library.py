@@ -1,6 +1,6 @@
 """The one door to a library of mail."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -15,8 +15,9 @@ from nbcore.features.vectors import FEATURES_VERSION, vectors_of
 from nbcore.learning import checking
 from nbcore.learning.history import History
 from nbcore.learning.importer import FolderLabels, Importer
-from nbcore.learning.learner import FEW_LABELS, Learner
+from nbcore.learning.learner import Learner
 from nbcore.learning.memory import FEW_UNSAVED, Memory
+from nbcore.learning.solver import FEW_LABELS
 from nbcore.learning.standings import LABELS, RANKS, SIGNS, Rank, Standing
 from nbcore.mail import Message, parse
 from nbcore.models.verdicts import thresholds_at
@@ -52,7 +53,16 @@ from nbcore.scoring.senders import Senders
 from nbcore.scoring.teacher import Teacher
 from nbcore.scoring.views import Views
 from nbcore.sources import Found, find_folders
-from nbcore.store import journal, messages, predictions, schema, settings, words
+from nbcore.store import (
+    backups,
+    journal,
+    label_backups,
+    messages,
+    predictions,
+    schema,
+    settings,
+    words,
+)
 from nbcore.store.database import Database
 
 
@@ -161,6 +171,22 @@ class Library:
             standings, rank = self._memory.standings, RANKS[origin]
             held = [id for id in ids if standings.holds(id) and standings.origin[id] <= rank]
             self._learner.relabel({id: standings[id].labelled(SIGNS[label], rank) for id in held})
+
+    def adopt(self, claims: Mapping[int, tuple[int, int]], progress: Progress = no_progress) -> int:
+        """Take each (sign, origin) that outranks the message's own, and count the changes."""
+        with self._memory.changing():
+            standings, changed = self._memory.standings, 0
+            for label, sign in SIGNS.items():
+                targets = {
+                    id: standings[id].labelled(*claim)
+                    for id, claim in claims.items()
+                    if claim[0] == sign and standings.holds(id) and claim[1] > standings[id].origin
+                }
+                for id in [id for id in targets if standings.sign[id] == sign]:
+                    standings[id] = targets.pop(id)
+                self._history.relabel("mark", label, targets, progress)
+                changed += len(targets)
+        return changed
 
     def note_own_verdict(self, ids: Iterable[int]) -> None:
         """Hamlight moved these as spam, so finding them in a Junk folder gives no label."""
@@ -286,7 +312,7 @@ class Library:
         if isinstance(message, bytes):
             self._memory.refresh()
             parsed = parse(message)
-            return self._scorer.explain("", parsed, *vectors_of([parsed]), model)
+            return self._scorer.explain("", parsed, vectors_of([parsed])[0], model)
         source, mail = self.places(message)[0], self._memory.mail
         return self._scorer.explain(source, mail.message(message), mail.vector(message), model)
 
@@ -351,10 +377,16 @@ class Library:
         with self._memory.changing():
             self._memory.forget()  # it is the file that is being checked
             found = checking.problems(self._memory, progress)
-            if found and repair:
+            if found and repair and not self.db.structural_problems():
                 checking.rebuild(self._memory, self._learner, progress)
                 found = checking.problems(self._memory, progress)
         return found
+
+    def backup(
+        self, destination: str | Path, overwrite: bool = False, progress: Progress = no_progress
+    ) -> None:
+        """Copy the library as it is at one moment. `progress` must not use the library."""
+        backups.back_up(self.db, Path(destination), overwrite, progress)
 
     def _catch_up(self, read_only: bool) -> None:
         """Finish what a killed import left, and relearn if the features have changed."""
@@ -372,6 +404,7 @@ class Library:
     def _save_caches(self) -> None:
         """Spare the next process some work. Nothing is lost if the file cannot be written."""
         self._board.save()
+        label_backups.keep_current(self.db)
         if self._memory.has_learned:
             with suppress(LibraryError):
                 self._memory.save_checkpoint(if_more_than=FEW_UNSAVED)

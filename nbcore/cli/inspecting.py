@@ -10,18 +10,19 @@ from typing import Annotated, Any
 
 import typer
 
-from nbcore import evaluation
+from nbcore import evaluation, safety
 from nbcore.cli.common import (
     JsonOption,
     ModelOption,
     counted,
     inert,
+    library_path,
     open_library,
     print_json,
     progress_bar,
     report_skipped,
 )
-from nbcore.errors import HamlightError, SourceError
+from nbcore.errors import DamagedLibraryError, SourceError
 from nbcore.results import Explanation, Order, Score, Skipped, View
 from nbcore.sources import Found, find_folders, read_stream
 
@@ -127,10 +128,17 @@ def check(
     repair: Annotated[bool, typer.Option("--repair", help="Relearn from the labels.")] = False,
 ) -> None:
     """Check that the file is sound and that its counts equal a recount."""
+    if repair:
+        safety.refuse_if_damaged(library_path(ctx))  # opening it may write
     with open_library(ctx) as library, progress_bar("Checking") as progress:
-        problems = library.check(repair, progress)
+        problems = found = library.check(progress=progress)
+        if found and repair:
+            problems = library.check(True, progress)
     if problems:
-        raise HamlightError(" ".join(problems[:10]))
+        advice = [] if repair else ["`hamlight check --repair` may mend the library. If not,"]
+        raise DamagedLibraryError(" ".join([*problems[:10], *advice]))
+    for problem in found:
+        print(f"Mended: {problem}")
     print("The library is sound.")
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 
 from nbcore.cli.common import JsonOption, counted, inert, open_library, print_json, progress_bar
+from nbcore.cli.safety import name_whole_copies
 from nbcore.errors import HamlightError
 from nbcore.results import Action, ImportLabel
 
@@ -77,6 +78,7 @@ def remove(ctx: typer.Context, ids: IdsArgument, yes: YesOption = False) -> None
         with progress_bar("Removing") as progress:
             library.remove(ids, progress)
     print(f"Removed {counted(len(set(ids)), 'message')}.")
+    name_whole_copies(library.path)
 
 
 def reset(ctx: typer.Context, yes: YesOption = False) -> None:

@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 from nbcore import default_library_path
-from nbcore.cli import inspecting, labelling, textbook
+from nbcore.cli import inspecting, labelling, safety, textbook
 from nbcore.cli.common import inert
-from nbcore.errors import HamlightError
+from nbcore.errors import DamagedLibraryError, HamlightError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "import": labelling.import_mail,
@@ -27,6 +27,11 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "explain": inspecting.explain,
     "stats": inspecting.stats,
     "check": inspecting.check,
+    "backup": safety.backup,
+    "restore": safety.restore,
+    "recover": safety.recover,
+    "backups": safety.backups,
+    "restore-labels": safety.restore_labels,
     "evaluate": inspecting.evaluate,
     "textbook": textbook.textbook,
 }
@@ -61,6 +66,8 @@ def run(open_window: Callable[[Path], int]) -> None:
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack some of mail's scripts
     try:
         cli(prog_name="hamlight")
+    except DamagedLibraryError as error:
+        sys.exit(f"hamlight: {inert(str(error))} {safety.WAY_OUT}")
     except HamlightError as error:
         sys.exit(f"hamlight: {inert(str(error))}")
     except OSError as error:

@@ -1,13 +1,20 @@
 """The file format: how a library is recognised, made and brought up to date."""
 
 from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
 
-from nbcore.errors import LibraryError
+import apsw
+
+from nbcore.errors import DamagedLibraryError, LibraryError
 from nbcore.features.vectors import FEATURES_VERSION
 from nbcore.store import (
+    backups,
     bookmarks,
     checkpoint,
+    files,
     journal,
+    label_backups,
     labels,
     messages,
     predictions,
@@ -17,9 +24,11 @@ from nbcore.store import (
     settings,
     words,
 )
-from nbcore.store.database import Database
+from nbcore.store.database import Database, plain_errors
 
 APPLICATION_ID = int.from_bytes(b"HamL")
+# Large pages suit whole messages and the model's tables.
+PAGE_BYTES = 8192
 
 # Each module explains its own tables.
 SCHEMAS = [
@@ -40,39 +49,68 @@ SCHEMAS = [
 MIGRATIONS: list[Callable[[Database], None]] = []
 
 
+class ForeignFileError(LibraryError):
+    """The file is something other than a library."""
+
+
 def format_version() -> int:
     return len(MIGRATIONS) + 1
 
 
 def prepare(db: Database, read_only: bool) -> None:
     """Make an empty file a library, refuse any other file untouched, and migrate an old one."""
+    # Closing would fold a write-ahead log into a file that may not be ours to change.
+    has_log = db.path.exists() and files.log_of(db.path).exists()
+    db.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
     if not read_only and _is_empty(db):
         _create(db)
-    if db.value("PRAGMA application_id") != APPLICATION_ID:
-        raise LibraryError(f"{db.path} is not a Hamlight library.")
-    version = db.value("PRAGMA user_version")
-    if version > format_version():
-        raise LibraryError(f"{db.path} was written by a newer Hamlight. Please update.")
+    version = _recognise(db.connection, db.path)
+    db.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, False)
     db.configure()
-    if version < format_version() and not read_only:
+    if version < format_version():
+        if read_only:
+            raise LibraryError(f"{db.path} must be opened once by this Hamlight, to update it.")
         _migrate(db)
+
+
+def recognise_untouched(path: Path) -> None:
+    """Raise unless this Hamlight can open the file."""
+    with plain_errors(path), backups.untouched(path) as connection:
+        _recognise(connection, path)
+
+
+def _recognise(connection: apsw.Connection, path: Path) -> int:
+    """The file's format version."""
+    with plain_errors(path):
+        try:
+            is_ours = connection.pragma("application_id") == APPLICATION_ID
+            version: int = connection.pragma("user_version")
+        except apsw.NotADBError as error:
+            if label_backups.paths(path):  # so it was a library once
+                raise DamagedLibraryError(f"The library {path} is damaged.") from error
+            is_ours = False
+    if not is_ours:
+        raise ForeignFileError(f"{path} is not a Hamlight library.")
+    if version > format_version():
+        raise LibraryError(f"{path} was written by a newer Hamlight. Please update.")
+    return version
 
 
 def _is_empty(db: Database) -> bool:
     """A kill while a library was being made leaves a file with nothing in it."""
-    if db.value("PRAGMA page_count") == 0:
-        # SQLite takes a file of one byte for an empty one.
-        return not db.path.exists() or db.path.stat().st_size == 0
-    return bool(
-        db.value("PRAGMA application_id") == APPLICATION_ID and not db.value("PRAGMA user_version")
-    )
+    if not db.path.exists() or db.path.stat().st_size == 0:
+        return True
+    with plain_errors(db.path), suppress(apsw.NotADBError):
+        pages, kind = map(db.connection.pragma, ("page_count", "application_id"))
+        # Reading may just have rolled a killed first write back, to nothing.
+        return (pages, kind) == (1, APPLICATION_ID) or db.path.stat().st_size == 0
+    return False
 
 
 def _create(db: Database) -> None:
     if db.path.exists():
         db.path.chmod(0o600)
-    # Large pages suit whole messages and the model's tables.
-    db.rows(f"PRAGMA page_size = 8192; PRAGMA application_id = {APPLICATION_ID}")
+    db.rows(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA application_id = {APPLICATION_ID}")
     db.rows("PRAGMA journal_mode = WAL")
     with db.transaction():
         if not db.value("PRAGMA user_version"):  # another process may have got there first
@@ -83,6 +121,19 @@ def _create(db: Database) -> None:
 
 def _migrate(db: Database) -> None:
     with db.transaction():
-        for migration in MIGRATIONS[db.value("PRAGMA user_version") - 1 :]:
-            migration(db)
-        db.rows(f"PRAGMA user_version = {format_version()}")
+        version = _recognise(db.connection, db.path)  # another process may have got there first
+        if version < format_version():
+            _keep_copy(db, version)
+            for migration in MIGRATIONS[version - 1 :]:
+                migration(db)
+            db.rows(f"PRAGMA user_version = {format_version()}")
+
+
+def _keep_copy(db: Database, version: int) -> None:
+    """No one else can write meanwhile. SQLite copies only from a connection that is reading."""
+    with files.plain_file_errors(f"copy {db.path} before updating it"):
+        copy = files.made_backups_folder(db.path) / f"format-{version}.db"
+        for left_by_a_kill in copy.parent.glob(f"{copy.name}.*{files.UNFINISHED}*"):
+            left_by_a_kill.unlink()
+    with closing(Database(db.path)) as reader, files.written_whole(copy) as unfinished:
+        backups.copy_into_empty_file(reader.connection, db.path, unfinished)
