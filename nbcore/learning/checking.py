@@ -61,9 +61,9 @@ def _recount(memory: Memory, progress: Progress) -> Iterator[str]:
         progress(done := done + len(ids), len(labelled))
     if wrong := len(WordCounts.total(differences).words):
         yield f"The counts of {wrong} words differ from a recount."
-    if words.vocabulary(db) != _vocabulary(stored, table.messages):
+    if words.vocabulary(db) != _vocabulary(stored, table.totals[:2]):
         yield "The word table's totals differ from a recount."
-    if not all(map(np.array_equal, table.arrays, memory.model.table.arrays)):
+    if table.totals != memory.table.totals or not np.array_equal(table.rows, memory.table.rows):
         yield "The combined model's counts or weights differ from a recount."
 
 

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from nbcore.learning.learner import FEW_LABELS, Learner
+from nbcore.learning.learner import Learner
 from nbcore.learning.memory import Memory
 from nbcore.learning.standings import Rank, Standing
-from nbcore.models.combined import Calibration
 from nbcore.results import Action, ActionKind, Label, Progress
 from nbcore.store import bookmarks, journal, messages, search, words
 
@@ -24,7 +23,7 @@ class History:
         """Put an action on the stack. What an undone import brought can then never come back."""
         self._memory.save()
         self.purge(messages.withdrawn_ids(self._db).tolist())
-        return journal.begin(self._db, kind, label, self._memory.model.calibration)
+        return journal.begin(self._db, kind, label)
 
     def relabel(
         self,
@@ -37,10 +36,8 @@ class History:
             return None
         action = self.begin(kind, label)
         self._learner.relabel(targets, progress)
-        if len(targets) > FEW_LABELS:
-            for _ in self._learner.consolidation(len(targets), action):
-                progress(len(targets), len(targets))
-        self._learner.calibrate()
+        total = len(targets)
+        self._learner.solver.consolidate(total, action, lambda: progress(total, total))
         self._memory.save(action)
         return Action(kind, label, len(targets))
 
@@ -53,11 +50,8 @@ class History:
         if step.action.kind == "import":
             bookmarks.clear(self._db)
             self._memory.epoch += 1
-        model = self._memory.model
         self._learner.restore(targets, progress)
-        journal.set_undone(self._db, step.id, not redo, model.calibration)
-        model.calibration = Calibration(*step.calibration)
-        self._memory.note_new_model()
+        journal.set_undone(self._db, step.id, not redo)
         return step.action
 
     def remove(self, ids: Sequence[int], progress: Progress) -> None:
@@ -78,7 +72,7 @@ class History:
             self._memory.note_replaced_mail()
 
     def _targets(self, action: int, redo: bool) -> dict[int, Standing]:
-        """The standings to return to. A label that has changed in other ways since is left."""
+        """The standings to return to. A label that came in other ways is left, unless outranked."""
         standings = self._memory.standings
         entries = journal.entries(self._db, action)
         if not redo:
@@ -101,10 +95,9 @@ class History:
             elif left[:3] == reached[:3]:  # only its coefficient changed
                 if now.sign == reached.sign:
                     targets[id] = now._replace(coefficient=reached.coefficient)
-            elif (
-                now.sign == left.sign
-                and now.origin <= max(left.origin, reached.origin)
-                and now.present >= left.present
+            elif now.present >= left.present and (
+                reached.origin > now.origin
+                or (now.sign == left.sign and now.origin <= max(left.origin, reached.origin))
             ):
                 targets[id] = reached
         return targets

@@ -11,13 +11,13 @@ from typing import Literal, NamedTuple
 from nbcore.errors import CancelledError, LibraryError
 from nbcore.learning.history import History
 from nbcore.learning.intake import Arrival, Intake
-from nbcore.learning.learner import FEW_LABELS, Learner
+from nbcore.learning.learner import Learner
 from nbcore.learning.memory import FEW_UNSAVED, Memory
 from nbcore.learning.standings import Standing
 from nbcore.mail import parse
 from nbcore.reading.digest import Digest, Work, heading_of
 from nbcore.reading.workers import digest_all
-from nbcore.results import ImportLabel, ImportSummary, Progress, Skipped, no_progress
+from nbcore.results import ImportLabel, ImportSummary, Progress, Skipped
 from nbcore.sources import Folder, Found, find_folders
 from nbcore.sources.folder import never
 from nbcore.store import bookmarks, journal, messages, words
@@ -60,7 +60,7 @@ class Importer:
         folder_labels: FolderLabels,
         progress: Progress,
     ) -> ImportSummary:
-        folders, skipped = find_folders(paths)
+        folders, skipped = find_folders(paths, progress)
         chosen = [(folder, folder_labels.get(folder.key, label)) for folder in folders]
         plan = [(folder, choice) for folder, choice in chosen if choice != "skip"]
         total = sum(folder.size for folder, _ in plan)
@@ -70,7 +70,8 @@ class Importer:
             action = self._history.begin("import")
         try:
             self._run(self._read(plan, summary), action, summary, partial(_report, progress, total))
-            self._finish(action, summary, partial(_report, progress, total, total))
+            labels = summary.spam + summary.ham
+            self._learner.solver.consolidate(labels, action, lambda: progress(total, total))
             with self._memory.changing():
                 bookmarks.drop(self._db, [folder.key for folder, _ in plan])
         except CancelledError:
@@ -87,7 +88,7 @@ class Importer:
             with self._memory.changing():
                 ids += self._take(arrivals, digest, summary, asked=False)
         if summary.spam or summary.ham:
-            self._finish(None, summary, partial(no_progress, 0, 0))
+            self._learner.solver.consolidate(summary.spam + summary.ham, None, lambda: None)
             self.tidy()
         return [id or None for id in ids]
 
@@ -145,7 +146,8 @@ class Importer:
         summary: ImportSummary,
         report: Callable[[int], None],
     ) -> None:
-        with closing(digest_all(items, Work.PACK | Work.WORDS)) as digests:
+        done = 0
+        with closing(digest_all(items, Work.PACK | Work.WORDS, lambda: report(done))) as digests:
             for tags, digest in digests:
                 with self._memory.changing(durable=False):
                     self._require_in_force(action)
@@ -154,7 +156,7 @@ class Importer:
                         bookmarks.put(self._db, place.folder, place.label, place.bookmark)
                     self._memory.save(action)
                     self._memory.save_checkpoint(if_more_than=_MOST_UNSAVED)
-                report(tags[-1][1].bytes_done)
+                report(done := tags[-1][1].bytes_done)
 
     def _take(
         self, arrivals: Sequence[Arrival], digest: Digest, summary: ImportSummary, asked: bool
@@ -162,17 +164,6 @@ class Importer:
         ids = self._intake.take(arrivals, digest, summary, asked)
         self._arrived(ids, digest)
         return ids
-
-    def _finish(
-        self, action: int | None, summary: ImportSummary, report: Callable[[], None]
-    ) -> None:
-        labels = summary.spam + summary.ham
-        if labels > FEW_LABELS:
-            for _ in self._learner.consolidation(labels, action):
-                report()
-        if labels:
-            with self._memory.changing():
-                self._learner.calibrate()
 
     def _require_in_force(self, action: int) -> None:
         if not journal.is_in_force(self._db, action):

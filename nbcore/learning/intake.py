@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nbcore.learning.filing import Filing
-from nbcore.learning.learner import FEW_LABELS, Learner
+from nbcore.learning.learner import Learner
 from nbcore.learning.memory import Memory
+from nbcore.learning.solver import FEW_LABELS
 from nbcore.learning.standings import SIGNS, Rank, Standing
 from nbcore.mail import parse
 from nbcore.reading.digest import Digest
@@ -88,7 +89,7 @@ class Intake:
         fresh = [(id, targets.pop(id)) if id else None for id in indexed]
         in_bulk = len(arrivals) > FEW_LABELS
         if relabelled := self._learner.change(fresh, digest.vectors, digest.words, in_bulk):
-            self._learner.study(relabelled)
+            self._learner.solver.study(relabelled)
         self._learner.relabel({id: new for id, new in targets.items() if new != standings[id]})
         self._memory.epoch += 1
         return ids

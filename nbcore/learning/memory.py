@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from nbcore.learning.standings import Standings
-from nbcore.models.combined import Calibration, Combined
+from nbcore.features.vectors import Vector
+from nbcore.learning.standings import Standing, Standings
+from nbcore.models.table import Table
 from nbcore.reading.stored import StoredMail
 from nbcore.store import checkpoint, journal, settings, words
 from nbcore.store.database import Database
@@ -30,8 +31,8 @@ class Memory:
         self.outside_changes = self.reloads = 0
         self.has_learned = False
         self.before_commit: Callable[[], None] = lambda: None
-        self._model: Combined | None = None
-        self._model_lags = False
+        self._table: Table | None = None
+        self._table_lags = False
         self._standings: Standings | None = None
         self._data_version = self._replacements = None
         self._new_from = 0
@@ -45,16 +46,16 @@ class Memory:
         return self._standings
 
     @property
-    def model(self) -> Combined:
-        if self._model is None or (self._model_lags and self._is_changing):
-            self._model = None
-            self._model = self._load_model()
-        return self._model
+    def table(self) -> Table:
+        if self._table is None or (self._table_lags and self._is_changing):
+            self._table = None
+            self._table = self._load_table()
+        return self._table
 
     @property
     def model_revision(self) -> int:
         """The revision that scores are from. A lagging model's count as long out of date."""
-        return 0 if self._model_lags else self.revision
+        return 0 if self._table_lags else self.revision
 
     def refresh(self) -> None:
         """Notice what other processes have committed."""
@@ -66,15 +67,15 @@ class Memory:
         self.reloads += 1
         self.epoch += 1
         revision = settings.get(self.db, "revision", 0)
-        if revision != self.revision or self._model_lags:
-            self.revision, self._model = revision, None
+        if revision != self.revision or self._table_lags:
+            self.revision, self._table = revision, None
         replacements = settings.get(self.db, "replacements", 0)
         if replacements != self._replacements:
             self._replacements = replacements
             self.mail.forget()
 
     def forget(self) -> None:
-        self._model = self._standings = self._data_version = None
+        self._table = self._standings = self._data_version = None
         self.mail.forget()
         self.epoch += 1
 
@@ -98,6 +99,15 @@ class Memory:
         finally:
             self._is_changing = False
 
+    def change(self, id: int, vector: Vector, new: Standing) -> None:
+        """Give a message a new standing, in the table too."""
+        old = self.standings[id]
+        if old.lesson != new.lesson:
+            self.table.change(vector, old.lesson, new.lesson)
+        if old.sign != new.sign and not new.coefficient:
+            self.standings.spam_seen[id] = self.standings.ham_seen[id] = 0
+        self.standings[id] = new
+
     def save(self, action: int | None = None) -> None:
         """Write what has changed so far, as part of an action if one is given."""
         if self._standings is None:
@@ -107,16 +117,15 @@ class Memory:
         before, after = entries["before"], entries["after"]
         relabelled = before["sign"] != after["sign"]
         if relabelled.any() or (before["coefficient"] != after["coefficient"]).any():
-            self.note_new_model(np.count_nonzero(relabelled))
+            self._note_new_model(int(np.count_nonzero(relabelled)))
         if action is not None and len(entries):
             changed = np.count_nonzero(relabelled | (before["present"] != after["present"]))
             journal.append(self.db, action, entries, int(changed))
 
-    def note_new_model(self, labels_changed: int = 0) -> None:
+    def _note_new_model(self, labels_changed: int) -> None:
         self.has_learned = True
-        self.revision += max(int(labels_changed), 1)
+        self.revision += max(labels_changed, 1)
         settings.put(self.db, "revision", self.revision)
-        settings.put(self.db, "calibration", self.model.calibration)
 
     def note_replaced_mail(self) -> None:
         """Make every process drop the messages that it has at hand."""
@@ -128,8 +137,7 @@ class Memory:
         with self.changing(durable=False):
             self.save()
             if checkpoint.count_unsaved(self.db) > if_more_than:
-                checkpoint.save(self.db, self.model.table.arrays)
-                settings.put(self.db, "saved calibration", self.model.calibration)
+                checkpoint.save(self.db, self.table)
 
     def has_backlog(self) -> bool:
         return checkpoint.count_unsaved(self.db) > _BACKLOG or words.batches_waiting(self.db) > 0
@@ -138,21 +146,17 @@ class Memory:
         """Empty the model, in the file and here, so that it can be learned anew."""
         checkpoint.clear(self.db)
         words.clear(self.db)
-        self._model, self._model_lags = Combined(), False
-        self.note_new_model()
+        self._table, self._table_lags = Table(), False
+        self._note_new_model(0)
 
-    def _load_model(self) -> Combined:
-        model = Combined()
+    def _load_table(self) -> Table:
         with self.db.snapshot():
-            checkpoint.load(self.db, model.table.arrays)
+            table = checkpoint.load(self.db)
             # A reader does not wait to redo another process's import: the checkpoint will serve.
-            self._model_lags = (
-                checkpoint.count_unsaved(self.db) > _BACKLOG and not self._is_changing
-            )
-            name = "saved calibration" if self._model_lags else "calibration"
-            model.calibration = Calibration(*settings.get(self.db, name, ()))
-            unsaved = {} if self._model_lags else checkpoint.unsaved(self.db)
+            is_backlog = checkpoint.count_unsaved(self.db) > _BACKLOG
+            self._table_lags = is_backlog and not self._is_changing
+            unsaved = {} if self._table_lags else checkpoint.unsaved(self.db)
             for vectors in self.mail.vectors(list(unsaved), keep=False):
                 for id, vector in vectors.items():
-                    model.table.change(vector, *unsaved[id])
-        return model
+                    table.change(vector, *unsaved[id])
+        return table

@@ -33,13 +33,18 @@ class Standing(NamedTuple):
     sign: int = 0
     origin: int = Rank.NONE
     coefficient: float = 0.0
+    hard: bool = False
 
     @property
     def lesson(self) -> Lesson:
-        return Lesson(self.sign, self.coefficient)
+        return Lesson(self.sign, self.coefficient, self.hard)
 
     def labelled(self, sign: int, origin: int) -> "Standing":
-        return Standing(self.present, sign, origin, self.coefficient if sign == self.sign else 0.0)
+        return (
+            self._replace(origin=origin)
+            if sign == self.sign
+            else Standing(self.present, sign, origin)
+        )
 
     def claimed(self, sign: int, origin: int) -> "Standing":
         """After an import has found it with a label. Equal claims that differ cancel out."""
@@ -62,29 +67,37 @@ class Standings:
         self.sign = np.zeros(size, np.int8)
         self.origin = np.zeros(size, np.int8)
         self.coefficient = np.zeros(size, np.float64)
+        self.hard = np.zeros(size, bool)
         self.spam_seen = np.zeros(size, np.int32)
         self.ham_seen = np.zeros(size, np.int32)
-        for column in ("sign", "origin", "coefficient", "spam_seen", "ham_seen"):
+        for column in labels.COLUMNS:
             getattr(self, column)[rows["id"]] = rows[column]
         self._before: dict[int, Standing] = {}
+        self._stepped: set[int] = set()
 
     def __len__(self) -> int:
         return len(self.present)
 
     def __getitem__(self, id: int) -> Standing:
-        columns = self.present, self.sign, self.origin, self.coefficient
-        return Standing(*[column.item(id) for column in columns])
+        present, sign, origin = self.present.item(id), self.sign.item(id), self.origin.item(id)
+        return Standing(present, sign, origin, self.coefficient.item(id), self.hard.item(id))
 
     def __setitem__(self, id: int, standing: Standing) -> None:
         if id not in self._before:
             self._before[id] = self[id]
-        self.present[id], self.sign[id], self.origin[id], self.coefficient[id] = standing
+        self.present[id], self.sign[id], self.origin[id], self.coefficient[id], self.hard[id] = (
+            standing
+        )
 
     def holds(self, id: int) -> bool:
         return 0 < id < len(self) and bool(self.present[id])
 
+    def note_step(self, ids: list[int], spam: int, ham: int) -> None:
+        self.spam_seen[ids], self.ham_seen[ids] = spam, ham
+        self._stepped.update(ids)
+
     def grow(self, more: int) -> None:
-        for column in ("present", "sign", "origin", "coefficient", "spam_seen", "ham_seen"):
+        for column in ("present", *labels.COLUMNS):
             old = getattr(self, column)
             setattr(self, column, np.append(old, np.zeros(more, old.dtype)))
 
@@ -96,17 +109,17 @@ class Standings:
         before, after = entries["before"], entries["after"]
         for column in Standing._fields:
             after[column] = getattr(self, column)[ids]
-        self._before = {}
 
-        labelled = ids[(before["origin"] | after["origin"]) > 0]
-        columns = self.sign, self.origin, self.coefficient, self.spam_seen, self.ham_seen
-        rows = zip(labelled.tolist(), *(each[labelled].tolist() for each in columns), strict=True)
-        labels.save(self._db, rows)
-        learned = (before["sign"] != after["sign"]) | (
-            before["coefficient"] != after["coefficient"]
+        labelled = sorted(
+            self._stepped.union(ids[(before["origin"] | after["origin"]) > 0].tolist())
         )
-        saved = (each[learned].tolist() for each in (ids, before["sign"], before["coefficient"]))
-        checkpoint.note_unsaved(self._db, zip(*saved, strict=True))
+        self._before, self._stepped = {}, set()
+        columns = (getattr(self, column)[labelled].tolist() for column in labels.COLUMNS)
+        labels.save(self._db, zip(labelled, *columns, strict=True))
+        lesson = list(Lesson._fields)
+        learned = entries[before[lesson] != after[lesson]]
+        saved = zip(learned["id"].tolist(), learned["before"][lesson].tolist(), strict=True)
+        checkpoint.note_unsaved(self._db, [(id, *old) for id, old in saved])
         moved = ids[(before["present"] != after["present"]) & (ids < new_from)]
         withdrawn = (~self.present[moved]).tolist()
         messages.set_withdrawn(self._db, zip(withdrawn, moved.tolist(), strict=True))

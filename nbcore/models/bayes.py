@@ -3,25 +3,22 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.vectors import PAIRS, WORDS, Vector
-from nbcore.models.table import Reading
+from nbcore.features.vectors import PAIRS, WORDS
+from nbcore.models.table import Numbers, Reading, Totals
 
 # Far less than the textbook's 1, because pairs that were seen once carry much of the signal.
 PSEUDO_COUNT = 0.0025
 
 
-def feature_weights(
-    vector: Vector, reading: Reading, messages: tuple[int, int]
-) -> NDArray[np.float64]:
-    """For the words and pairs, which come first. Over other groups this part only adds errors."""
-    read = vector.sizes[WORDS] + vector.sizes[PAIRS]
-    spam, ham = reading.spam[:read], reading.ham[:read]
+def feature_weights(reading: Reading, totals: Totals) -> tuple[NDArray[np.int64], Numbers]:
+    """Where the words and pairs are, and their weights. Other groups would only add errors."""
+    lengths = reading.sizes[:, WORDS] + reading.sizes[:, PAIRS]
+    starts = lengths.cumsum() - lengths
+    places = np.arange(lengths.sum()) + (reading.starts - starts).repeat(lengths)
+    spam, ham = reading.spam.take(places), reading.ham.take(places)
     # Share each feature's messages out as if both classes were the same size.
-    in_spam = spam * ((messages[1] + 1) / (messages[0] + 1))
+    in_spam = spam * ((totals.ham + 1) / (totals.spam + 1))
     smoothing = PSEUDO_COUNT * (in_spam + ham + 1e-9) / (spam + ham + 1e-9)
     log_ratios = np.log((in_spam + smoothing) / (ham + smoothing))
     votes = 1 / np.sqrt(1 + np.minimum(spam, ham))
-    weights: NDArray[np.float64] = np.multiply(
-        votes * log_ratios, 1 / (1 + votes.sum()), dtype=float
-    )
-    return weights
+    return places, votes * log_ratios / (1 + np.add.reduceat(votes, starts)).repeat(lengths)

@@ -1,42 +1,60 @@
 """The default model: the logistic and naive Bayes parts, added and calibrated."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.features.vectors import Vector
 from nbcore.models import bayes, logistic
-from nbcore.models.table import Table
+from nbcore.models.table import Numbers, Reading, Table, Totals
 
-BAYES_SHARE = 2.2
+BAYES_SHARE = 2.6
+# A label is hard if the log-odds were less than this on its side just before it was given.
+HARD_BELOW = 0.9
+
+# Without this, the class that has more messages on the boundary wins nearly every doubtful case.
+# Twice as much feeds back through Teach, and diverges.
+_TILT = 6.5
+_BASE_SCALE = 0.43
 
 
-class Calibration(NamedTuple):
-    """Turns the raw score into log-odds."""
+def scale(totals: Totals) -> float:
+    """Log-odds for each unit of raw score.
 
-    scale: float = 0.4
-    offset: float = 0.0
+    When the labels are mostly hard cases, as from Teach or from correcting mistakes, the rest of
+    the mail is easier than they are, and the same raw score deserves more confidence.
+    """
+    return _BASE_SCALE + totals.hard / (totals.spam + totals.ham + 20)
 
 
-class Combined:
-    def __init__(self) -> None:
-        self.table = Table()
-        self.calibration = Calibration()
+def prior(totals: Totals) -> float:
+    fewest = min(totals.spam, totals.ham)
+    imbalance = math.log((totals.ham_with_coefficient + 1) / (totals.spam_with_coefficient + 1))
+    return scale(totals) * _TILT * imbalance * fewest**2 / (fewest**2 + 16)
 
-    def log_odds(self, vector: Vector, logistic_alone: bool = False) -> float:
-        prior, weights = self.weigh(vector, logistic_alone)
-        return prior + float(weights.sum())
 
-    def weigh(
-        self, vector: Vector, logistic_alone: bool = False
-    ) -> tuple[float, NDArray[np.float64]]:
-        """The prior and each feature's weight."""
-        reading = self.table.read(vector)
-        weights = logistic.feature_weights(reading)
-        if logistic_alone:
-            return 0.0, weights * all(self.table.messages)
-        of_text = bayes.feature_weights(vector, reading, self.table.messages)
-        weights[: len(of_text)] += BAYES_SHARE * of_text
-        weights *= self.calibration.scale
-        return self.calibration.offset, weights
+def log_odds(table: Table, vectors: Sequence[Vector], logistic_alone: bool = False) -> list[float]:
+    scores: list[float] = []
+    for reading in table.readings(vectors):
+        start, factor, weights = _terms(reading, table.totals, logistic_alone)
+        scores += (start + factor * reading.per_message(weights)).tolist()
+    return scores
+
+
+def weigh(
+    table: Table, vector: Vector, logistic_alone: bool = False
+) -> tuple[float, NDArray[np.float64]]:
+    """The prior and each feature's weight, which add up to the log-odds."""
+    start, factor, weights = _terms(table.read([vector]), table.totals, logistic_alone)
+    return start, factor * weights.astype(np.float64)
+
+
+def _terms(reading: Reading, totals: Totals, logistic_alone: bool) -> tuple[float, float, Numbers]:
+    weights = logistic.feature_weights(reading)
+    if logistic_alone:
+        return 0.0, 1.0 if totals.spam and totals.ham else 0.0, weights
+    places, of_text = bayes.feature_weights(reading, totals)
+    weights[places] += BAYES_SHARE * of_text
+    return prior(totals), scale(totals), weights

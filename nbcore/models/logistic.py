@@ -5,11 +5,11 @@ minimum, each weight is the feature's trust times the table's sum. docs/models.m
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nbcore.models.table import Lesson, Reading
+from nbcore.models.table import Lesson, Numbers, Reading
 
 C = 1e13
 # Each message acts as if it had a feature of its own, which bounds what a wrong label can do.
@@ -17,32 +17,45 @@ OWN_FEATURE = 0.02
 # A message's stretch is sqrt(its reach + this), so a novel one asks for a smaller score.
 STRETCH = 0.3
 # A step that would move a margin, of about 25, by less than this is not worth its cost. Most
-# coefficients stay 0 for this reason, and those messages are never read again.
+# coefficients stay 0 for this reason, and those messages are seldom read again.
 TOLERANCE = 1.0
 
 
-def trust(reading: Reading) -> NDArray[np.float32]:
+def trust(reading: Reading) -> Numbers:
     """High for a feature that is common in one class alone, and low for one that both have."""
-    seen: NDArray[np.float32] = np.sqrt(np.sqrt(reading.spam + reading.ham))
+    seen = reading.spam + reading.ham
+    np.sqrt(np.sqrt(seen, out=seen), out=seen)
     seen /= 1 + np.minimum(reading.spam, reading.ham)
     return seen
 
 
-def feature_weights(reading: Reading) -> NDArray[np.float64]:
-    return reading.sums * reading.values * trust(reading)
+def feature_weights(reading: Reading) -> Numbers:
+    weights = trust(reading)
+    weights *= reading.values
+    weights *= reading.sums
+    return weights
 
 
-def step(reading: Reading, lesson: Lesson) -> Lesson:
-    """Give a message the coefficient that is best while all the others stay as they are."""
-    trusted = reading.values * trust(reading)
-    reach = float(trusted @ reading.values)  # what a coefficient of 1 adds to its own score
-    others = lesson.sign * float(trusted @ reading.sums) - lesson.coefficient * reach
+def scores_and_reaches(reading: Reading) -> Iterator[tuple[float, float]]:
+    """For each message: its score, and what a coefficient of 1 would add to that."""
+    trusted = trust(reading)
+    trusted *= reading.values
+    scores, reaches = (
+        np.add.reduceat(trusted * each, reading.starts).tolist()
+        for each in (reading.sums, reading.values)
+    )
+    return zip(scores, reaches, strict=True)
+
+
+def best_coefficient(lesson: Lesson, score: float, reach: float) -> float:
+    """The one that is best for a message while all the others stay as they are."""
+    others = lesson.sign * score - lesson.coefficient * reach
     stretch = math.sqrt(reach + STRETCH)
     best = stretch * _solve(stretch * others, stretch**2 * (reach + OWN_FEATURE))
     smallest_step = TOLERANCE / (reach * stretch)
     if best < smallest_step:
-        return Lesson(lesson.sign, 0.0)
-    return lesson if abs(best - lesson.coefficient) < smallest_step else Lesson(lesson.sign, best)
+        return 0.0
+    return lesson.coefficient if abs(best - lesson.coefficient) < smallest_step else best
 
 
 def _solve(margin: float, growth: float) -> float:

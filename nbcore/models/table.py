@@ -6,6 +6,7 @@ be taken out exactly, in any order.
 """
 
 import math
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,12 @@ _FIXED_POINT = 1 << 16
 # For each group of features: its length, and how many it is taken to have besides its own. That
 # keeps a head of only a few lines from counting as much as a full one.
 _GROUPS = ((1.0, 0), (0.5, 0), (1.2, 0), (1.5, 100), (1.5, 100))
+# A fourth, unused number keeps each row within one cache line. Fetching rows is the main cost.
+_SPAM, _HAM, _SUM, _COLUMNS = 0, 1, 2, 4
+# Enough to spread numpy's overhead, and few enough for the arrays to stay in cache.
+_READ_AT_ONCE = 16
+
+Numbers = NDArray[np.float32]
 
 
 class Lesson(NamedTuple):
@@ -24,54 +31,74 @@ class Lesson(NamedTuple):
 
     sign: int = 0  # 1 for spam, -1 for ham, 0 if it is not learned
     coefficient: float = 0.0
+    hard: bool = False  # it was scored as doubtful, or wrongly, just before it was labelled
+
+
+class Totals(NamedTuple):
+    """Numbers of labelled messages."""
+
+    spam: int
+    ham: int
+    spam_with_coefficient: int
+    ham_with_coefficient: int
+    hard: int
 
 
 class Reading(NamedTuple):
-    """The table's numbers for one message's features, and those features' values."""
+    """The table's numbers for the features of some messages, one message after another."""
 
-    spam: NDArray[np.float32]
-    ham: NDArray[np.float32]
-    sums: NDArray[np.float64]
-    values: NDArray[np.float64]
+    spam: Numbers
+    ham: Numbers
+    sums: Numbers
+    values: Numbers
+    sizes: NDArray[np.int64]  # of each message's groups
+    starts: NDArray[np.int64]  # of each message
+
+    def per_message(self, numbers: NDArray[np.floating]) -> NDArray[np.float64]:
+        return np.add.reduceat(numbers.astype(np.float64), self.starts)
 
 
-def _group_values(vector: Vector) -> NDArray[np.float64]:
+def _group_values(vector: Vector) -> list[float]:
     groups = zip(_GROUPS, vector.sizes, strict=True)
-    return np.array([length / math.sqrt(size + more or 1) for (length, more), size in groups])
+    return [length / math.sqrt(size + more or 1) for (length, more), size in groups]
+
+
+def _tally(lesson: Lesson) -> Totals:
+    spam, ham, weighs = lesson.sign > 0, lesson.sign < 0, lesson.coefficient > 0
+    return Totals(spam, ham, spam and weighs, ham and weighs, lesson.hard)
 
 
 class Table:
     def __init__(self) -> None:
-        self._classes = np.zeros(2, np.int32)
-        self._counts = np.zeros((SLOTS, 2), np.int32)
-        self._sums = np.zeros(SLOTS, np.int32)
+        self.totals = Totals(0, 0, 0, 0, 0)
+        self.rows = np.zeros((SLOTS, _COLUMNS), np.int32)
 
-    @property
-    def arrays(self) -> list[NDArray[np.int32]]:
-        return [self._classes, self._counts, self._sums]
+    def read(self, vectors: Sequence[Vector]) -> Reading:
+        rows = self.rows.take(np.concatenate([each.slots for each in vectors], dtype=np.intp), 0)
+        spam, ham, sums = (rows[:, column].astype(np.float32) for column in (_SPAM, _HAM, _SUM))
+        sums *= 1 / _FIXED_POINT
+        sizes = np.array([each.sizes for each in vectors])
+        values = np.array([_group_values(each) for each in vectors], np.float32)
+        lengths = sizes.sum(axis=1)
+        starts = lengths.cumsum() - lengths
+        return Reading(spam, ham, sums, values.repeat(sizes.ravel()), sizes, starts)
 
-    @property
-    def messages(self) -> tuple[int, int]:
-        """How many spam and how many ham it holds."""
-        spam, ham = self._classes.tolist()
-        return spam, ham
-
-    def read(self, vector: Vector) -> Reading:
-        slots = vector.slots.astype(np.intp)
-        spam, ham = self._counts.take(slots, axis=0).T.astype(np.float32, order="C")
-        sums = self._sums.take(slots) * (1 / _FIXED_POINT)
-        return Reading(spam, ham, sums, _group_values(vector).repeat(vector.sizes))
+    def readings(self, vectors: Sequence[Vector]) -> Iterator[Reading]:
+        """The same for any number of messages, a few at a time."""
+        for start in range(0, len(vectors), _READ_AT_ONCE):
+            yield self.read(vectors[start : start + _READ_AT_ONCE])
 
     def change(self, vector: Vector, old: Lesson, new: Lesson) -> None:
         """Learning, unlearning and relabelling are all this one change."""
+        changes = zip(self.totals, _tally(old), _tally(new), strict=True)
+        self.totals = Totals(*[total - lost + gained for total, lost, gained in changes])
         slots = vector.slots.astype(np.intp)
         if old.sign != new.sign:
             for sign, change in ((old.sign, -1), (new.sign, 1)):
                 if sign:
-                    self._classes[int(sign < 0)] += change
-                    np.add.at(self._counts[:, int(sign < 0)], slots, np.int32(change))
+                    np.add.at(self.rows[:, _SPAM if sign > 0 else _HAM], slots, np.int32(change))
         before, after = old.sign * old.coefficient, new.sign * new.coefficient
         if before != after:
-            values = _group_values(vector) * _FIXED_POINT
-            moves = (np.rint(values * after) - np.rint(values * before)).astype(np.int32)
-            np.add.at(self._sums, slots, moves.repeat(vector.sizes))
+            values = [value * _FIXED_POINT for value in _group_values(vector)]
+            moves = np.array([round(v * after) - round(v * before) for v in values], np.int32)
+            np.add.at(self.rows[:, _SUM], slots, moves.repeat(vector.sizes))

@@ -18,4 +18,4 @@ def posterior(log_odds: float) -> float:
 
 def thresholds_at(caution: float) -> Thresholds:
     """Caution runs from 0, bold, to 1. Losing ham is worse, so spam always takes more proof."""
-    return Thresholds(ham=-(0.5 + 2.4 * caution), spam=1.0 + 4.0 * caution)
+    return Thresholds(ham=-(0.8 + 2.0 * caution), spam=2.2 + 4.0 * caution)

@@ -1,20 +1,21 @@
 """Reads the library's own messages, and keeps the recently used ones at hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from cachetools import LRUCache
 
 from nbcore.errors import HamlightError
 from nbcore.features.vectors import Vector, vectors_of
+from nbcore.features.words import WordBag
 from nbcore.mail import Message, parse
 from nbcore.reading.digest import BATCH_MESSAGES, Digest, Work
-from nbcore.reading.workers import digest_all
+from nbcore.reading.workers import digest_all, do_nothing
 from nbcore.store import messages
 from nbcore.store.database import Database
 from nbcore.store.packing import unpack
 
-# About 6,000 messages' features. Keeping all of them would take twice the mail's own size.
+# About 8,000 messages' features. Keeping all of them would take twice the mail's own size.
 _VECTOR_BYTES = 80 << 20
 _MESSAGE_CHARACTERS = 16 << 20
 
@@ -30,6 +31,7 @@ class StoredMail:
             _VECTOR_BYTES, lambda vector: vector.slots.nbytes + 1000
         )
         self._messages: LRUCache[int, Message] = LRUCache(_MESSAGE_CHARACTERS, _size_of_message)
+        self._words: LRUCache[int, WordBag] = LRUCache(4)
 
     def raw(self, id: int) -> bytes:
         for _, packed in messages.packed_bodies(self._db, [id]):
@@ -40,6 +42,11 @@ class StoredMail:
         if id not in self._messages:
             self._messages[id] = parse(self.raw(id))
         return self._messages[id]
+
+    def words(self, id: int) -> WordBag:
+        if id not in self._words:
+            self._words[id] = WordBag.of([self.message(id)])
+        return self._words[id]
 
     def vector(self, id: int) -> Vector:
         return self.vectors_at_hand([id])[0]
@@ -52,20 +59,25 @@ class StoredMail:
         self._vectors.update(made)
         return [found.get(id) or made[id] for id in ids]
 
-    def vectors(self, ids: Sequence[int], keep: bool = True) -> Iterator[dict[int, Vector]]:
+    def vectors(
+        self, ids: Sequence[int], keep: bool = True, while_waiting: Callable[[], None] = do_nothing
+    ) -> Iterator[dict[int, Vector]]:
         """The messages' features in batches: first those at hand, then the rest in order."""
         at_hand = {id: self._vectors[id] for id in ids if id in self._vectors}
         waiting = iter(at_hand.items())
         while batch := dict(islice(waiting, BATCH_MESSAGES)):
             yield batch
-        for found, digest in self.digests([id for id in ids if id not in at_hand], Work.NOTHING):
+        missing = [id for id in ids if id not in at_hand]
+        for found, digest in self.digests(missing, Work.NOTHING, while_waiting):
             vectors = dict(zip(found, digest.vectors, strict=True))
             if keep:
                 self._vectors.update(vectors)
             yield vectors
 
-    def digests(self, ids: Sequence[int], work: Work) -> Iterator[tuple[list[int], Digest]]:
-        return digest_all(messages.packed_bodies(self._db, ids), work | Work.UNPACK)
+    def digests(
+        self, ids: Sequence[int], work: Work, while_waiting: Callable[[], None] = do_nothing
+    ) -> Iterator[tuple[list[int], Digest]]:
+        return digest_all(messages.packed_bodies(self._db, ids), work | Work.UNPACK, while_waiting)
 
     def keep(self, id: int, vector: Vector) -> None:
         self._vectors[id] = vector
@@ -73,3 +85,4 @@ class StoredMail:
     def forget(self) -> None:
         self._vectors.clear()
         self._messages.clear()
+        self._words.clear()

@@ -10,8 +10,8 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -24,12 +24,17 @@ WORKER_FLAG = "--digest-worker"
 # More would only wait for the one process that writes.
 _MOST_WORKERS = 4
 _BYTES_IN_FLIGHT = 32 << 20
+_PATIENCE_SECONDS = 0.005
+
+
+def do_nothing() -> None:
+    """For callers with nothing else to do while they wait."""
 
 
 def digest_all(
-    items: Iterable[tuple[Tag, bytes]], work: Work
+    items: Iterable[tuple[Tag, bytes]], work: Work, while_waiting: Callable[[], None] = do_nothing
 ) -> Generator[tuple[list[Tag], Digest], None, None]:
-    """Yield each batch's tags with its digest."""
+    """Yield each batch's tags with its digest. `while_waiting` is called every few milliseconds."""
     stream = batches(items)
     first = list(islice(stream, 3))
     if len(first) < 3:  # done sooner than a worker could start
@@ -47,8 +52,14 @@ def digest_all(
                 or sum(size for _, size, _ in waiting) > _BYTES_IN_FLIGHT
             ):
                 tags, _, answer = waiting.popleft()
-                yield tags, answer.result()
-        yield from ((tags, answer.result()) for tags, _, answer in waiting)
+                yield tags, _result(answer, while_waiting)
+        yield from ((tags, _result(answer, while_waiting)) for tags, _, answer in waiting)
+
+
+def _result(answer: Future[Digest], while_waiting: Callable[[], None]) -> Digest:
+    while not wait([answer], _PATIENCE_SECONDS).done:
+        while_waiting()
+    return answer.result()
 
 
 class _Worker:
@@ -100,6 +111,8 @@ class _Worker:
 def serve() -> None:
     """A worker's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    if hasattr(os, "nice"):
+        os.nice(5)  # a click goes first
     with suppress(OSError, EOFError, pickle.UnpicklingError), os.fdopen(1, "wb") as answers:
         requests = os.fdopen(0, "rb")
         while True:

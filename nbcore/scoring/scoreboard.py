@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from nbcore.errors import LibraryError
 from nbcore.features.vectors import Vector
 from nbcore.learning.memory import Memory
+from nbcore.models import combined
 from nbcore.results import Progress, Thresholds, no_progress
 from nbcore.scoring.senders import Senders
 from nbcore.store import scores, settings
@@ -46,8 +47,7 @@ class Scoreboard:
 
     def score(self, vectors: Mapping[int, Vector]) -> list[float]:
         """Score messages afresh, and remember the scores."""
-        model = self._memory.model
-        log_odds = [model.log_odds(vector) for vector in vectors.values()]
+        log_odds = combined.log_odds(self._memory.table, list(vectors.values()))
         board, ids = self._all(), np.fromiter(vectors, np.int64)
         board["log_odds"][ids] = log_odds
         board["revision"][ids] = self._memory.model_revision
@@ -57,7 +57,8 @@ class Scoreboard:
     def renew(self, ids: Ids, progress: Progress = no_progress) -> None:
         """Score those of the messages whose scores are not from the current model."""
         stale, done = ids[self.ages[ids] > 0].tolist(), 0
-        for vectors in self._memory.mail.vectors(stale, keep=len(stale) <= _NEAR):
+        keep = len(stale) <= _NEAR
+        for vectors in self._memory.mail.vectors(stale, keep, lambda: progress(done, len(stale))):
             self.score(vectors)
             progress(done := done + len(vectors), len(stale))
 

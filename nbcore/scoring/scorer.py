@@ -13,7 +13,7 @@ from nbcore.features.words import WordBag
 from nbcore.learning.memory import Memory
 from nbcore.learning.standings import LABELS, ORIGINS
 from nbcore.mail import Message
-from nbcore.models import wordwise
+from nbcore.models import combined, wordwise
 from nbcore.reading.digest import Work, heading_of
 from nbcore.reading.workers import digest_all
 from nbcore.results import Evidence, Explanation, ModelName, Row, Score, Skipped
@@ -62,7 +62,7 @@ class Scorer:
 
     def by_every_model(self, id: int) -> dict[ModelName, float]:
         mail = self._memory.mail
-        vectors, bag = [mail.vector(id)], WordBag.of([mail.message(id)])
+        vectors, bag = [mail.vector(id)], mail.words(id)
         return {model: self._log_odds(model, vectors, bag)[0] for model in get_args(ModelName)}
 
     def rows(self, ids: Sequence[int]) -> Iterator[Row]:
@@ -82,9 +82,9 @@ class Scorer:
             log_odds = prior + math.fsum(of_words.values())
             shares = share_words(message, of_words)
         else:
-            combined = self._memory.model
-            log_odds = combined.log_odds(vector, model == "logistic")
-            prior, weights = combined.weigh(vector, model == "logistic")
+            table = self._memory.table
+            (log_odds,) = combined.log_odds(table, [vector], model == "logistic")
+            prior, weights = combined.weigh(table, vector, model == "logistic")
             shares = share_features(message, vector, weights)
         known = words.look_up(self._db, {share.word for share in shares if share.word})
         seen = {word: counts[2:] for word, counts in known.items()}
@@ -122,8 +122,7 @@ class Scorer:
         if model in WORD_MODELS:
             weighed = self._weigh_words(model, bag, len(vectors))
             return [prior + math.fsum(weights.values()) for prior, weights in weighed]
-        combined = self._memory.model
-        return [combined.log_odds(vector, model == "logistic") for vector in vectors]
+        return combined.log_odds(self._memory.table, vectors, model == "logistic")
 
     def _weigh_words(
         self, model: ModelName, bag: WordBag, messages: int

@@ -1,14 +1,31 @@
 """Chooses the messages whose labels would help most, and the labels that look like slips."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from nbcore.features.vectors import PAIRS, WORDS, Vector
 from nbcore.learning.memory import Memory
+from nbcore.models import combined
+from nbcore.models.table import Lesson
 from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.scoreboard import Ids, Scoreboard
 from nbcore.scoring.senders import Senders
+from nbcore.store import predictions
 from nbcore.store.messages import Trait
+
+# Each question scores afresh the most doubtful by their last scores, and some others at random,
+# since old scores may be far off. The random ones are seldom at hand, and cost the most.
+_DOUBTFUL, _RANDOM = 140, 80
+_SHORTLIST = 60
+_DENSITY_SHARE = 2.5
+_DENSITY_SLOTS = 1 << 18
+# A message that shares half its words and pairs with one of the last few asked is passed over.
+_RECENT = 3
+
+_SUSPECTS = 300
+_CONTRADICTED_BY = 2.0  # log-odds
 
 
 class Teacher:
@@ -21,19 +38,91 @@ class Teacher:
         self._readiness = readiness
 
     def questions(self, among: Ids, limit: int, skip: Collection[int]) -> list[int]:
+        """Unlabelled messages, the most helpful first."""
         standings = self._memory.standings
-        among = among[(standings.sign[among] == 0) & ~self._senders.have(Trait.OUTGOING)[among]]
-        among = among[~np.isin(among, list(skip))]
-        first = [
-            int(g[-1])
-            for group in self._readiness.unasked_groups()
-            if len(g := np.intersect1d(group, among))
-        ]
-        self._board.renew(among[np.argsort(np.abs(self._board.log_odds[among]))[:200]])
-        ranked = among[np.argsort(np.abs(self._board.log_odds[among]), kind="stable")]
-        return list(dict.fromkeys(first + ranked[:limit].tolist()))[:limit]
+        askable = np.zeros(len(standings), bool)
+        askable[among] = True
+        askable &= (standings.sign == 0) & ~self._senders.have(Trait.OUTGOING)
+        skipped = [id for id in skip if standings.holds(id)]
+        askable[skipped] = False
+        groups = [group[askable[group]] for group in self._readiness.unasked_groups()]
+        # The one most like spam is the one that would be lost first.
+        chosen = [int(ids[self._board.log_odds[ids].argmax()]) for ids in groups if len(ids)]
+        askable[chosen] = False
+        ids = np.flatnonzero(askable)
+        if len(chosen) < limit and len(ids):
+            answered = predictions.latest(self._memory.db, _RECENT)
+            recent = [id for id in answered if standings.holds(id)] + skipped[-_RECENT:]
+            chosen += self._without_near_copies(self._shortlist(ids), recent, limit - len(chosen))
+        if len(chosen) < limit:
+            rest = np.setdiff1d(ids, chosen)
+            chosen += rest[np.argsort(np.abs(self._board.log_odds[rest]), kind="stable")].tolist()
+        return chosen[:limit]
 
     def doubtful(self, limit: int) -> list[int]:
-        standings = self._memory.standings
-        ids = np.flatnonzero(standings.coefficient)
-        return ids[np.argsort(-standings.coefficient[ids])][:limit].tolist()
+        """Labelled messages that the model, had it not learned them, would call the opposite."""
+        standings, table = self._memory.standings, self._memory.table
+        ids = np.flatnonzero(standings.coefficient > 0)
+        suspects = ids[np.argsort(-standings.coefficient[ids])[: max(_SUSPECTS, limit)]]
+        against = {}
+        for vectors in self._memory.mail.vectors(suspects.tolist()):
+            for id, vector in vectors.items():
+                lesson = standings[id].lesson
+                table.change(vector, lesson, Lesson())
+                try:
+                    if table.totals.spam and table.totals.ham:
+                        against[id] = -lesson.sign * combined.log_odds(table, [vector])[0]
+                finally:
+                    table.change(vector, Lesson(), lesson)
+        contradicted = [id for id in against if against[id] > _CONTRADICTED_BY]
+        return sorted(contradicted, key=against.__getitem__, reverse=True)[:limit]
+
+    def _shortlist(self, ids: Ids) -> list[int]:
+        """Doubtful messages, first those that are most like many other doubtful ones."""
+        table = self._memory.table
+        ids = np.random.default_rng(self._memory.revision).permutation(ids)
+        if len(ids) > _RANDOM + _DOUBTFUL:
+            doubt = np.abs(self._board.log_odds[ids[_RANDOM:]])
+            ids = np.append(ids[:_RANDOM], ids[_RANDOM:][doubt.argpartition(_DOUBTFUL)[:_DOUBTFUL]])
+        candidates: dict[int, Vector] = {}
+        for vectors in self._memory.mail.vectors(ids.tolist()):
+            candidates |= vectors
+        scores = np.array(self._board.score(candidates)) / combined.scale(table.totals)
+        # Lean towards the class that has fewer labels.
+        costs = np.abs(scores - 0.5 * np.sign(table.totals.ham - table.totals.spam))
+        best = np.argsort(costs, kind="stable")[:_SHORTLIST]
+        # While a class is missing, the message least like those seen is the likeliest to be of it.
+        if table.totals.spam and table.totals.ham:
+            density = self._density(list(candidates.values()), np.exp(-np.abs(scores) / 3))
+            best = best[np.argsort(costs[best] - _DENSITY_SHARE * np.log(density[best] + 0.001))]
+        shortlist: list[int] = np.array(list(candidates))[best].tolist()
+        return shortlist
+
+    def _density(self, vectors: list[Vector], doubt: NDArray[np.float64]) -> NDArray[np.float64]:
+        """How much each message shares with the doubtful others, in features still unexplained."""
+        reading = self._memory.table.read(vectors)
+        slots = np.concatenate([each.slots for each in vectors]) * np.uint32(0x9E3779B1)
+        slots //= (1 << 32) // _DENSITY_SLOTS
+        novelty = reading.values / (1 + reading.spam + reading.ham)
+        own = novelty * doubt.repeat(reading.sizes.sum(axis=1))
+        others = np.bincount(slots, own).take(slots) - own
+        return reading.per_message(novelty * others)
+
+    def _without_near_copies(self, ids: list[int], recent: Sequence[int], limit: int) -> list[int]:
+        asked = list(self._texts(recent))
+        chosen: list[int] = []
+        for id, text in zip(ids, self._texts(ids), strict=True):
+            if not any(_are_near_copies(text, earlier) for earlier in asked):
+                chosen.append(id)
+                asked.append(text)
+                if len(chosen) == limit:
+                    break
+        return chosen
+
+    def _texts(self, ids: Sequence[int]) -> Iterator[NDArray[np.uint32]]:
+        for vector in map(self._memory.mail.vector, ids):
+            yield vector.slots[: vector.sizes[WORDS] + vector.sizes[PAIRS]]
+
+
+def _are_near_copies(one: NDArray[np.uint32], other: NDArray[np.uint32]) -> bool:
+    return 2 * len(np.intersect1d(one, other, assume_unique=True)) > max(len(one), len(other))

@@ -64,9 +64,8 @@ class Views:
     def _places(self) -> NDArray[np.int8]:
         """By id: the label's sign where there is one, else the verdict's."""
         labels = self._memory.standings.sign
-        return labels + (labels == 0) * self._judge.signs(
-            self._board.log_odds, self._judge.limits()
-        )
+        verdicts = self._judge.signs(self._board.log_odds, self._judge.limits())
+        return np.asarray(labels + (labels == 0) * verdicts, np.int8)
 
     def _holds(self, view: View, places: NDArray[np.int8]) -> NDArray[np.bool_]:
         standings = self._memory.standings

@@ -1,67 +1,75 @@
-"""The combined model's hashed tables.
+"""The combined model's table.
 
-A click changes thousands of scattered slots, far too many pages to write. So the tables are saved
-only now and then, and each transaction notes which messages they are out of date for. The saved
-tables and those messages give the current tables exactly.
+A click changes thousands of scattered slots, far too many pages to write. So the table is saved
+only now and then, and each transaction notes which messages it is out of date for. The saved table
+and those messages give the current one exactly.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.errors import DamagedLibraryError
-from nbcore.models.table import Lesson
+from nbcore.models.table import Lesson, Table, Totals
+from nbcore.store import settings
 from nbcore.store.database import Database
 from nbcore.store.packing import pack, unpack
 
 SCHEMA = """
 CREATE TABLE checkpoint (
     block INTEGER PRIMARY KEY,
-    used BLOB NOT NULL,  -- a bit for each number in the block that is not 0, compressed
-    numbers BLOB NOT NULL  -- those numbers, as little-endian int32, compressed
+    used BLOB NOT NULL,  -- a bit for each of the block's rows that is not all 0, compressed
+    rows BLOB NOT NULL  -- those rows, as little-endian int32, compressed
 );
 -- What the checkpoint holds of each message whose label or coefficient has changed since.
-CREATE TABLE unsaved (id INTEGER PRIMARY KEY, sign INTEGER NOT NULL, coefficient REAL NOT NULL);
+CREATE TABLE unsaved (
+    id INTEGER PRIMARY KEY,
+    sign INTEGER NOT NULL,
+    coefficient REAL NOT NULL,
+    hard INTEGER NOT NULL
+);
 """
 
-_BLOCK_NUMBERS = 1 << 18
-
-Tables = Sequence[NDArray[np.int32]]
+_BLOCKS = 64
 
 
-def _blocks(tables: Tables) -> Iterator[NDArray[np.int32]]:
-    for table in tables:
-        yield from np.split(table.ravel(), range(_BLOCK_NUMBERS, table.size, _BLOCK_NUMBERS))
+def _blocks(table: Table) -> NDArray[np.complex128]:
+    """Each row as one 16-byte number, which numpy moves much faster than four small ones."""
+    return table.rows.view(np.complex128).reshape(_BLOCKS, -1)
 
 
-def save(db: Database, tables: Tables) -> None:
+def save(db: Database, table: Table) -> None:
     db.execute("DELETE FROM unsaved")
-    for number, block in enumerate(_blocks(tables)):
-        used = block != 0
-        arrays = np.packbits(used), block.compress(used).astype("<i4")
-        db.execute(
-            "REPLACE INTO checkpoint VALUES (?, ?, ?)",
-            [number, *(pack(array.tobytes()) for array in arrays)],
-        )
+    settings.put(db, "checkpoint", table.totals)
+    for number, block in enumerate(_blocks(table)):
+        used = block.view(np.int64)[::2] != 0  # a feature that no message has has no sum either
+        arrays = np.packbits(used), block.compress(used)
+        row = [number, *(pack(array.tobytes()) for array in arrays)]
+        db.execute("REPLACE INTO checkpoint VALUES (?, ?, ?)", row)
 
 
-def load(db: Database, empty_tables: Tables) -> None:
-    blocks = list(_blocks(empty_tables))
-    for number, used, numbers in db.execute("SELECT * FROM checkpoint"):
-        if number >= len(blocks):
-            raise DamagedLibraryError(f"The library {db.path} is damaged.")
-        bits = np.unpackbits(np.frombuffer(unpack(used), np.uint8)).view(bool)
-        blocks[number][np.flatnonzero(bits)] = np.frombuffer(unpack(numbers), "<i4")
+def load(db: Database) -> Table:
+    table = Table()
+    table.totals = Totals(*settings.get(db, "checkpoint", table.totals))
+    blocks = _blocks(table)
+    try:
+        for number, used, rows in db.execute("SELECT * FROM checkpoint"):
+            bits = np.unpackbits(np.frombuffer(unpack(used), np.uint8)).view(bool)
+            blocks[number][np.flatnonzero(bits)] = np.frombuffer(unpack(rows), np.complex128)
+    except (IndexError, ValueError) as error:
+        raise DamagedLibraryError(f"The library {db.path} is damaged.") from error
+    return table
 
 
 def clear(db: Database) -> None:
     db.execute("DELETE FROM checkpoint; DELETE FROM unsaved")
+    db.execute("DELETE FROM settings WHERE name = 'checkpoint'")
 
 
-def note_unsaved(db: Database, saved: Iterable[tuple[int, int, float]]) -> None:
-    """Takes each message's id, sign and coefficient from before its change."""
-    db.executemany("INSERT OR IGNORE INTO unsaved VALUES (?, ?, ?)", saved)
+def note_unsaved(db: Database, saved: Iterable[tuple[int, int, float, bool]]) -> None:
+    """Takes each message's id, and its lesson from before its change."""
+    db.executemany("INSERT OR IGNORE INTO unsaved VALUES (?, ?, ?, ?)", saved)
 
 
 def count_unsaved(db: Database) -> int:
@@ -71,7 +79,7 @@ def count_unsaved(db: Database) -> int:
 def unsaved(db: Database) -> dict[int, tuple[Lesson, Lesson]]:
     """Each changed message's lesson in the checkpoint, and now."""
     rows = db.rows(
-        "SELECT id, unsaved.sign, unsaved.coefficient, labels.sign, labels.coefficient"
+        "SELECT unsaved.*, labels.sign, labels.coefficient, labels.hard"
         " FROM unsaved JOIN labels USING (id)"
     )
-    return {row[0]: (Lesson(*row[1:3]), Lesson(*row[3:])) for row in rows}
+    return {row[0]: (Lesson(*row[1:4]), Lesson(*row[4:])) for row in rows}

@@ -1,7 +1,5 @@
 """The undo stack: each action, and every message's standing before and after it."""
 
-import json
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +15,7 @@ CREATE TABLE actions (
     kind TEXT NOT NULL,  -- mark, import or reset
     label TEXT,
     messages INTEGER NOT NULL DEFAULT 0,
-    undone INTEGER NOT NULL DEFAULT 0,
-    calibration TEXT NOT NULL  -- JSON: the one to return to when it is next undone, or redone
+    undone INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX undone_actions ON actions (id) WHERE undone;
 -- An import has a row for each of its transactions; other actions have one row.
@@ -29,7 +26,13 @@ CREATE TABLE journal (
 CREATE INDEX journal_by_action ON journal (action);
 """
 
-_STANDING = [("present", "?"), ("sign", "i1"), ("origin", "i1"), ("coefficient", "<f8")]
+_STANDING = [
+    ("present", "?"),
+    ("sign", "i1"),
+    ("origin", "i1"),
+    ("coefficient", "<f8"),
+    ("hard", "?"),
+]
 ENTRY = np.dtype([("id", "<i8"), ("before", _STANDING), ("after", _STANDING)])
 
 # Further back than anyone undoes, and a bound on the journal's size.
@@ -39,15 +42,14 @@ _ACTIONS_KEPT = 10_000
 class Recorded(NamedTuple):
     id: int
     action: Action
-    calibration: list[float]
 
 
-def begin(db: Database, kind: ActionKind, label: Label | None, calibration: Sequence[float]) -> int:
+def begin(db: Database, kind: ActionKind, label: Label | None) -> int:
     """Put an action on the stack. Nothing can be redone after that."""
     db.execute("DELETE FROM actions WHERE undone")
     id = db.value(
-        "INSERT INTO actions (kind, label, calibration) VALUES (?, ?, ?) RETURNING id",
-        [kind, label, json.dumps(calibration)],
+        "INSERT INTO actions (kind, label) VALUES (?, ?) RETURNING id",
+        [kind, label],
     )
     db.execute("DELETE FROM actions WHERE id <= ?", [id - _ACTIONS_KEPT])
     return int(id)
@@ -66,10 +68,9 @@ def next_step(db: Database, redo: bool) -> Recorded | None:
     """The action that undo, or redo, would take. One that changed nothing is passed over."""
     which = "undone ORDER BY id" if redo else "NOT undone ORDER BY id DESC"
     rows = db.rows(
-        "SELECT id, calibration, kind, label, messages FROM actions"
-        f" WHERE messages AND {which} LIMIT 1"
+        f"SELECT id, kind, label, messages FROM actions WHERE messages AND {which} LIMIT 1"
     )
-    return Recorded(rows[0][0], Action(*rows[0][2:]), json.loads(rows[0][1])) if rows else None
+    return Recorded(rows[0][0], Action(*rows[0][1:])) if rows else None
 
 
 def entries(db: Database, action: int) -> NDArray[np.void]:
@@ -83,8 +84,8 @@ def later_marks(db: Database, action: int) -> list[int]:
     return [id for (id,) in marks]
 
 
-def set_undone(db: Database, action: int, undone: bool, calibration: Sequence[float]) -> None:
+def set_undone(db: Database, action: int, undone: bool) -> None:
     db.execute(
-        "UPDATE actions SET undone = ?, calibration = ? WHERE id = ?",
-        [undone, json.dumps(calibration), action],
+        "UPDATE actions SET undone = ? WHERE id = ?",
+        [undone, action],
     )

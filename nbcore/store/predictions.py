@@ -25,6 +25,12 @@ def add(db: Database, id: int, verdict: Verdict, log_odds: Mapping[ModelName, fl
     db.execute("REPLACE INTO predictions VALUES (NULL, ?, ?, ?, ?, ?, ?)", row)
 
 
+def latest(db: Database, count: int) -> list[int]:
+    """The messages that the user labelled last."""
+    rows = db.rows("SELECT id FROM predictions ORDER BY number DESC LIMIT ?", [count])
+    return [id for (id,) in rows]
+
+
 def with_labels(db: Database) -> list[Prediction]:
     """Oldest first, each with its label of today, so that a corrected slip counts as no error."""
     rows = db.rows(

@@ -45,7 +45,7 @@ class _Postings(NamedTuple):
 
 def _shelf(words: Spellings) -> NDArray[np.uint8]:
     first_two = words.view("<u2")[:: WORD_BYTES // 2]
-    return ((first_two * np.uint16(40503)) >> 12).astype(np.uint8)
+    return np.asarray((first_two * np.uint16(40503)) >> 12, np.uint8)
 
 
 def add(db: Database, bag: WordBag, ids: Ids) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +85,7 @@ def add(db: Database, gain: WordCounts, joined: tuple[int, int]) -> None:
         """,
         zip(words.tolist(), *counts.T.tolist(), strict=True),
     )
-    after = np.fromiter(returned, np.dtype((np.int64, 2)), len(words))
+    after = np.fromiter(chain.from_iterable(returned), np.int64).reshape(-1, 2)
     unused = words[~after.any(axis=1)].tolist()
     db.executemany("DELETE FROM words WHERE word = CAST(? AS TEXT)", zip(unused))
 
