@@ -27,4 +27,4 @@ def hand_over(program: Path, *arguments: str) -> NoReturn:
     """Becomes the program, so that Ctrl+C and other signals go to it alone."""
     if sys.platform == "win32":  # which cannot replace a process
         sys.exit(subprocess.call([program, *arguments]))
-    os.execv(program, [program, *arguments])
+    os.execv(program, [str(program), *arguments])
