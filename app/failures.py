@@ -3,15 +3,16 @@
 import os
 import platform
 import traceback
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from app.widgets.dialogs import MessageDialog, tell
+from app.widgets.dialogs import MessageDialog, ask, tell
 from app.wording import tr
-from nbcore.errors import HamlightError
+from nbcore.errors import DamagedLibraryError, HamlightError
 
 LOG_BYTES = 1_000_000
 
@@ -48,19 +49,35 @@ class Failures(QObject):
 
     happened = Signal(object)  # BaseException, from any thread
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, recover: Callable[[], object]) -> None:
         super().__init__(window)
         self._window = window
+        self._recover = recover
         self.happened.connect(self.show, Qt.ConnectionType.QueuedConnection)
 
     def show(self, error: BaseException) -> None:
-        if isinstance(error, HamlightError):
+        damaged = isinstance(error, DamagedLibraryError)
+        if damaged:
+            heading, text = tr("Your library is damaged"), f"{error}\n\n{recovery_offer()}"
+        elif isinstance(error, HamlightError):
             heading, text = tr("That could not be done"), str(error)
         else:
             heading, text = tr("Something went wrong"), unexpected(error)
         dialogs = self._window.findChildren(MessageDialog)
-        if not any(dialog.isVisible() and dialog.accessibleName() == heading for dialog in dialogs):
-            tell(QApplication.activeModalWidget() or self._window, heading, text)
+        if any(dialog.isVisible() and dialog.accessibleName() == heading for dialog in dialogs):
+            return
+        parent = QApplication.activeModalWidget() or self._window
+        if damaged:
+            ask(parent, heading, text, tr("Recover"), self._recover)
+        else:
+            tell(parent, heading, text)
+
+
+def recovery_offer() -> str:
+    return tr(
+        "Hamlight can set the file aside, untouched, and copy every message and label that can "
+        "still be read into a new library."
+    )
 
 
 def unexpected(error: BaseException) -> str:

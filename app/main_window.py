@@ -35,15 +35,14 @@ class MainWindow(QMainWindow):
         self.selection = Selection()
         self.libraries = Libraries(controller, library_path)
         self.libraries.open_own()  # first, so that it opens while the panes are built
-        self.failures = Failures(self)
         self.navigator = Navigator(controller, self.selection, self._make_page)
         self.commands = Actions(self, controller, self.selection, self.navigator, self.libraries)
+        self.failures = Failures(self, self.commands.dialogs.recover)
         self._add_menus()
         self._lay_out()
         Rescorer(controller)
         LibraryWatcher(controller)
         controller.failed.connect(self.failures.show)
-        controller.open_failed.connect(self._show_unopened)
         self.navigator.restore()
         self._restore_geometry()
 
@@ -107,9 +106,13 @@ class MainWindow(QMainWindow):
             from app.textbook.page import TextbookPage
 
             return TextbookPage()
+        if name == "unopened":
+            from app.backups.unopened import UnopenedPage
+
+            dialogs = commands.dialogs
+            return UnopenedPage(
+                self.controller, self.libraries.open_own, dialogs.recover, dialogs.restore
+            )
         from app.navigation.welcome import Welcome
 
         return Welcome(commands.import_mail.trigger, commands.sample.trigger)
-
-    def _show_unopened(self, error: Exception) -> None:
-        self.failures.show(error)

@@ -1,6 +1,6 @@
 """Translation, and the ways of writing numbers that the whole window shares."""
 
-from PySide6.QtCore import QCoreApplication, QLocale
+from PySide6.QtCore import QCoreApplication, QDateTime, QLocale
 
 from nbcore.results import Needs, Verdict
 
@@ -33,7 +33,13 @@ def percent(share: float) -> str:
 
 
 def signed(weight: float) -> str:
-    return f"{weight:+.2f}".replace("-", "−")
+    return f"{weight:+.2f}".replace("-", "−") if round(weight, 2) else "0.00"
+
+
+def long_date(seconds: int) -> str:
+    moment, locale = QDateTime.fromSecsSinceEpoch(seconds), QLocale()
+    day = locale.toString(moment.date(), tr("d MMM yyyy"))
+    return f"{day}, {locale.toString(moment.time(), QLocale.FormatType.ShortFormat)}"
 
 
 def verdict_name(verdict: Verdict) -> str:

@@ -53,6 +53,11 @@ class Actions(QObject):
         )
         self.import_mail.setIconText(tr("Import"))
         self.sample = add(tr("Try Sa&mple Mail"), libraries.open_sample, when=self._is_own)
+        self.back_up = add(tr("&Back Up Library…"), dialogs.back_up, when=self._is_own)
+        self.restore = add(tr("&Restore from Backup…"), dialogs.restore, when=self._is_own)
+        self.restore_labels = add(
+            tr("Put &Labels Back…"), dialogs.restore_labels, when=self._is_own
+        )
         self.settings = add(tr("&Settings…"), dialogs.settings, "Ctrl+,", "settings")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
         self.quit = add(tr("&Quit"), QApplication.quit, "Ctrl+Q")

@@ -1,7 +1,10 @@
 """Opens the other areas' dialogs. Each is imported when first wanted, to keep the launch quick."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMainWindow
 
@@ -9,6 +12,9 @@ from app.commands.libraries import Libraries
 from app.control.controller import Controller
 from app.control.selection import Selection
 from app.widgets.dialogs import present
+
+if TYPE_CHECKING:
+    from app.backups.commands import Backups
 
 
 class Dialogs:
@@ -28,6 +34,18 @@ class Dialogs:
         from app.importing.flow import import_mail
 
         self._libraries.in_own(lambda: import_mail(self._controller, self._window, paths))
+
+    def back_up(self) -> None:
+        self._backups().back_up()
+
+    def restore(self) -> None:
+        self._backups().restore()
+
+    def restore_labels(self) -> None:
+        self._backups().restore_labels()
+
+    def recover(self) -> None:
+        self._backups().recover()
 
     def settings(self) -> None:
         from app.settings.dialog import SettingsDialog
@@ -50,3 +68,8 @@ class Dialogs:
         from app.help.about import AboutDialog
 
         present(AboutDialog(self._window))
+
+    def _backups(self) -> Backups:
+        from app.backups.commands import Backups
+
+        return Backups(self._controller, self._libraries.own_path, self._window)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtWidgets import QWidget
@@ -60,14 +61,25 @@ class Labelling:
         )
 
     def remove(self) -> None:
-        ids = self._selection.ids
+        def earlier_copies(library: Library) -> list[Path]:
+            from nbcore.safety import whole_copies
+
+            return whole_copies(library.path) if library.path else []
+
+        self._controller.run(earlier_copies, partial(self._confirm_removal, self._selection.ids))
+
+    def _confirm_removal(self, ids: list[int], copies: list[Path]) -> None:
         what = messages(len(ids))
+        consequence = tr(
+            "Hamlight will erase its own copy, and unlearn it. Nothing changes in your mail "
+            "program or files. This cannot be undone."
+        )
+        if copies:
+            kept = tr("These earlier copies of the library keep their mail until you delete them:")
+            consequence += "\n".join(["\n", kept, *map(str, copies)])
         self._ask_then_run(
             tr("Remove {messages} from Hamlight?").format(messages=what),
-            tr(
-                "Hamlight will erase its copy and unlearn it. The original in your mail program "
-                "or file is not touched. This cannot be undone."
-            ),
+            consequence,
             tr("Remove"),
             lambda library, progress: library.remove(ids, progress),
             lambda _: self._controller.notify(tr("Removed {messages}.").format(messages=what)),

@@ -25,10 +25,13 @@ class Libraries:
         path = Path(scratch.name) / "sample.db"
 
         def fill() -> None:
+            from nbcore.sources import Found
+
             self.discard_sample()
             self._scratch = scratch
+            files = sorted(resources.path("sample").glob("*.eml"))
             with nbcore.Library(path) as library:
-                library.import_mail([resources.path("sample")], "none")
+                library.receive(Found(file.read_bytes(), str(file)) for file in files)
 
         self._controller.open(path, sample=True, first=fill)
 

@@ -16,6 +16,7 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
     _fill(
         bar.addMenu(tr("&File")),
         [actions.import_mail, actions.sample],
+        [actions.back_up, actions.restore, actions.restore_labels],
         [actions.quit],
     )
     _fill(

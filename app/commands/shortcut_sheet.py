@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
     QMainWindow,
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.widgets.basic import label
+from app.widgets.dialogs import close_button
 from app.wording import tr
 
 ROWS = 13  # a column takes no new menu once it has this many
@@ -34,6 +34,7 @@ class ShortcutSheet(QDialog):
             if grid is None or grid.rowCount() + len(keyed) > ROWS:
                 grid = QGridLayout()
                 grid.setHorizontalSpacing(24)
+                grid.setVerticalSpacing(6)
                 grid.setAlignment(Qt.AlignmentFlag.AlignTop)
                 columns.addLayout(grid)
             heading = label(menu.menuAction().iconText(), "heading")
@@ -45,13 +46,10 @@ class ShortcutSheet(QDialog):
                 keys.setProperty("role", "key")
                 grid.addWidget(label(action.text().replace("&", "").rstrip("…")), row, 0)
                 grid.addWidget(keys, row, 1, Qt.AlignmentFlag.AlignRight)
-        buttons = QDialogButtonBox()
-        buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(24, 10, 24, 16)
         layout.setSpacing(12)
         layout.addLayout(columns)
         hint = tr("Tab moves between panes, and the arrow keys move within one.")
         layout.addWidget(label(hint, "muted"))
-        layout.addWidget(buttons)
+        layout.addWidget(close_button(self))

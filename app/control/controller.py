@@ -52,6 +52,7 @@ class Controller(QObject):
         self.path: Path | None = None
         self.is_sample = False
         self.state: State | None = None
+        self.failure: Exception | None = None  # why there is no library
         self.tasks: list[Task] = []
         self._library: Library | None = None
         self._closed = False
@@ -66,7 +67,7 @@ class Controller(QObject):
     def open(
         self, path: Path, *, sample: bool = False, first: Callable[[], object] | None = None
     ) -> None:
-        """Change to another library. `first` runs while none is open, to restore or recover it."""
+        """Change to another library. `first` runs on the library's thread while none is open."""
 
         def work() -> None:
             try:
@@ -79,9 +80,25 @@ class Controller(QObject):
                 self._post(partial(self._show_open_failed, error))
 
         self._cancel_tasks()
-        self.state = None
+        self.state = self.failure = None
         self.leaving.emit()
         self._worker.add(Job(work), long=True)
+
+    def run_closed(
+        self, path: Path, title: str, job: Callable[[Progress], T], done: Callable[[T], object]
+    ) -> None:
+        """Work on a library's file while none is open, then open it whatever the outcome."""
+        task = Task(title, cancellable=False)
+
+        def work() -> None:
+            try:
+                self._post(partial(done, job(self._progress(task, Change.NOTHING, ahead=True))))
+            except Exception as error:
+                self._post(partial(self._show_failure, error))
+            self._post(partial(self._end_task, task))
+
+        self.tasks.append(task)
+        self.open(path, first=work)
 
     def close(self) -> None:
         """Stop long work, store every waiting click, and close the library."""
@@ -194,10 +211,11 @@ class Controller(QObject):
                 painted = now
                 self._post(self.tasks_changed.emit)
             if not ahead:
-                if task.title and now - refreshed > REFRESH_SECONDS:
-                    refreshed = now
+                due = bool(task.title and changes) and now - refreshed > REFRESH_SECONDS
+                if due:
                     self._announce(changes)
-                self._worker.run_urgent()
+                self._worker.run_urgent(expected=due)
+                refreshed = time.monotonic() if due else refreshed
             if task.cancelled:
                 raise CancelledError
 
@@ -240,7 +258,7 @@ class Controller(QObject):
         self.changed.emit(Change.EVERYTHING)
 
     def _show_open_failed(self, error: Exception) -> None:
-        self.path, self.is_sample, self.state = None, False, None
+        self.path, self.is_sample, self.failure = None, False, error
         self.open_failed.emit(error)
 
     def _show_change(self, changes: Change, state: State) -> None:

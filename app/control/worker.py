@@ -4,6 +4,10 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+# One result leads to the next job, as a label does to new bars. Waiting this long for it spares
+# each step a whole batch of the long job.
+LINGER_SECONDS = 0.04
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -42,14 +46,15 @@ class Worker:
             self._wake.notify()
             return True
 
-    def run_urgent(self) -> None:
-        """From inside a long job: run the urgent ones that are waiting."""
+    def run_urgent(self, *, expected: bool) -> None:
+        """From inside a long job: run the urgent ones that are waiting, or are `expected`."""
         while True:
             with self._wake:
-                if not self._urgent:
+                if not self._wake.wait_for(lambda: self._urgent, LINGER_SECONDS * expected):
                     return
                 job = self._urgent.pop(0)
             job.run()
+            expected = True
 
     def stop(self) -> None:
         """Finish everything that is waiting, so that no click is lost, then end the thread."""

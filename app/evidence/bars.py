@@ -54,7 +54,9 @@ class PosteriorBar(QProgressBar):
 
     def show_share(self, share: float, gliding: bool) -> None:
         self.share.move_to(share, gliding)
+        self.setUpdatesEnabled(False)  # or Qt would repaint the window there and then
         self.setValue(round(100 * share))
+        self.setUpdatesEnabled(True)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -65,7 +67,7 @@ class PosteriorBar(QProgressBar):
             painter.setPen(colours().text)
             bar = _label_bar(painter, area, verdict_name(self._side), name_width, self.share.target)
             paint_bar(
-                painter, bar.adjusted(0, 4, 0, -4), self.share.shown, colours().of(self._side)
+                painter, bar.adjusted(0, 4, 0, -4), self.share.shown, colours().fill(self._side)
             )
 
 
@@ -96,7 +98,7 @@ class ModelBar(QAbstractButton):
             area = self.rect().adjusted(INSET, 0, -INSET, 0)
             bar = _label_bar(painter, area, self.text(), name_width, self.share.target)
             thin = QRectF(bar.x(), bar.center().y() - 3, bar.width(), 6)
-            paint_bar(painter, thin, self.share.shown, colours().spam)
+            paint_bar(painter, thin, self.share.shown, colours().spam_fill)
 
 
 def _label_bar(painter: QPainter, area: QRect, name: str, name_width: int, share: float) -> QRectF:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.evidence.bars import INSET
-from app.evidence.words import describe
+from app.evidence.words import describe, field_name
 from app.theme.colours import colours
 from app.theme.painting import LEFT, RIGHT, Index, fill_rounded, font, paint_diverging_bar
 from app.widgets.basic import plain_tip
@@ -34,7 +34,7 @@ class Entry:
 
     @property
     def field(self) -> str:
-        return self.evidence.field if self.evidence and self.evidence.field != "body" else ""
+        return field_name(self.evidence.field) if self.evidence else ""
 
 
 def entries(explanation: Explanation, room: int) -> list[Entry]:
@@ -45,11 +45,13 @@ def entries(explanation: Explanation, room: int) -> list[Entry]:
     chosen = sorted(words + signals, key=lambda item: -abs(item.weight))[:room]
     rest = explanation.log_odds - explanation.prior - sum(item.weight for item in chosen)
     return [
-        *(Entry(item.text, item.weight, describe(item), item) for item in chosen),
+        *(Entry(_name(item), item.weight, describe(item), item) for item in chosen),
         Entry(
-            tr("{n} weaker clues").format(n=number(len(counted) - len(chosen))),
+            tr("Everything else"),
             rest,
-            tr("Every other word and signal, added together"),
+            tr("The {n} other words and signals, added together").format(
+                n=number(len(counted) - len(chosen))
+            ),
         ),
         Entry(
             tr("Starting point"),
@@ -62,6 +64,11 @@ def entries(explanation: Explanation, room: int) -> list[Entry]:
             tr("The log-odds of spam: 0 is an even chance, +2.2 is 90% and −2.2 is 10%"),
         ),
     ]
+
+
+def _name(item: Evidence) -> str:
+    """Quote a lone mark, which would otherwise look like a speck."""
+    return item.text if len(item.text) > 1 or item.text.isalnum() else f"“{item.text}”"
 
 
 class Ledger(QListWidget):

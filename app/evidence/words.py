@@ -20,7 +20,7 @@ def reason(row: Row, needs: Needs) -> str:
         text = tr("Your rule for {sender} decides. The bars show what the filter alone thinks.")
         return text.format(sender=row.rule)
     if row.label:
-        return _about_label(row)
+        return _about_label(row, needs)
     if row.verdict == "unsure":
         held_back = needs.spam or needs.ham or (needs.teach and row.p_spam > 0.5)
         close = tr("The evidence is too weak to call. Labelling this one will help.")
@@ -30,7 +30,7 @@ def reason(row: Row, needs: Needs) -> str:
     return tr("It is much more like your wanted mail than the spam that you have labelled.")
 
 
-def _about_label(row: Row) -> str:
+def _about_label(row: Row, needs: Needs) -> str:
     spam = row.label == "spam"
     if row.origin == "click":
         text = tr("You labelled it spam.") if spam else tr("You labelled it ham.")
@@ -38,9 +38,29 @@ def _about_label(row: Row) -> str:
         text = tr("You marked it as junk.") if spam else tr("You answered, starred or rescued it.")
     else:
         text = tr("Its folder labelled it spam.") if spam else tr("Its folder labelled it ham.")
+    if row.verdict == "unsure" and still_needed(needs):
+        return f"{text} {tr('Verdicts begin after a few more labels.')}"
     if row.verdict == row.label:
         return f"{text} {tr('Hamlight has learned from it.')}"
     return f"{text} {tr('That label decides where it is filed.')}"
+
+
+def field_name(field: str) -> str:
+    """Where evidence was found: nothing for the body, and a plain word for obscure headers."""
+    plain = {
+        "body": "",
+        "subject": tr("Subject"),
+        "from": tr("From"),
+        "received": tr("Route"),
+        "content-type": tr("Format"),
+        "content-transfer-encoding": tr("Encoding"),
+        "markup": tr("Layout"),
+        "authentication-results": tr("Sender check"),
+        "return-path": tr("Bounces to"),
+        "x-mailer": tr("Sent with"),
+        "user-agent": tr("Sent with"),
+    }
+    return plain.get(field, field.capitalize())
 
 
 def describe(evidence: Evidence) -> str:

@@ -63,7 +63,7 @@ class RowDelegate(QStyledItemDelegate):
     def _paint_bottom(self, painter: QPainter, area: QRect, line: Line) -> None:
         slot = _take_right(area, BAR_WIDTH)
         bar = QRectF(slot.x(), slot.center().y() - 2, BAR_WIDTH, 6)
-        paint_bar(painter, bar, self._shown_share(line), colours().of(line.verdict))
+        paint_bar(painter, bar, self._shown_share(line), colours().fill(line.verdict))
         icon(line.verdict).paint(painter, _take_right(area, ICON_SIZE).translated(3, 0))
         _draw(painter, area, line.subject, self._plain, colours().muted)
 
@@ -71,15 +71,19 @@ class RowDelegate(QStyledItemDelegate):
         start = self._from.get(line.id, line.p_spam)
         return start + (line.p_spam - start) * float(self._glide.currentValue())
 
-    def _start_glide(self, before: dict[int, float]) -> None:
-        if before:
-            self._from = before
+    def _start_glide(self, chances: dict[int, tuple[float, float]]) -> None:
+        if moved := {id_: old for id_, (old, new) in chances.items() if _moves(old, new)}:
+            self._from = moved
             self._glide.stop()
             self._glide.start()
         self._repaint()
 
     def _repaint(self) -> None:
         self._view.viewport().update()
+
+
+def _moves(old: float, new: float) -> bool:
+    return abs(new - old) * BAR_WIDTH >= 0.5
 
 
 def _take_right(area: QRect, width: int) -> QRect:

@@ -67,7 +67,7 @@ class Line:
 
 
 class MessageModel(QAbstractListModel):
-    rescored = Signal(object)  # {id: the chance of spam that it had before}
+    rescored = Signal(object)  # {id: (its old chance of spam, its new one)}
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -116,13 +116,17 @@ class MessageModel(QAbstractListModel):
             self._controller.run(read, self._store, owner=self, key=key)
 
     def _store(self, lines: list[Line]) -> None:
-        before = {line.id: old.p_spam for line in lines if (old := self._lines.pop(line.id, None))}
+        chances = {
+            line.id: (old.p_spam, line.p_spam)
+            for line in lines
+            if (old := self._lines.pop(line.id, None))
+        }
         self._lines.update((line.id, line) for line in lines)
         self._fresh.update(line.id for line in lines)
         for oldest in list(self._lines)[:-CACHED_ROWS]:
             del self._lines[oldest]
             self._fresh.discard(oldest)
-        self.rescored.emit(before)
+        self.rescored.emit(chances)
 
 
 def _short_date(iso: str | None) -> str:

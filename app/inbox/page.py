@@ -22,22 +22,27 @@ class MailPage(Splitter):
         self._right.addWidget(self.reader)
         super().__init__("mail", self.pane, self._right, left=330)
         self._selection = selection
-        self.setFocusProxy(self.pane)
-        self.pane.selected.connect(self.show_selection)
+        self.pane.selected.connect(self._show_selection)
+        self.reader.loaded.connect(self._show_reader)
         selection.marked.connect(self._advance)
 
-    def show_selection(self) -> None:
+    def _show_selection(self) -> None:
         if self.isHidden():
             return
         ids = self.pane.list.selected_ids()
         self._selection.select(ids)
         self.reader.open(ids[0] if len(ids) == 1 else None)
-        self._right.setCurrentWidget(self.reader if len(ids) == 1 else self._summary)
+        if len(ids) == 1:
+            return
+        self._right.setCurrentWidget(self._summary)
         if ids:
             heading = tr("{n} messages selected").format(n=number(len(ids)))
             self._summary.say("all", heading, tr("Press S to label them all spam, or H for ham."))
         else:
             self._summary.say("mail", tr("No message selected"), "")
+
+    def _show_reader(self) -> None:
+        self._right.setCurrentWidget(self.reader)
 
     def _advance(self) -> None:
         if self.isVisible() and len(self._selection.ids) == 1 and preferences.ADVANCE.get():

@@ -15,7 +15,7 @@ from app.navigation.places import places
 from app.widgets.placeholder import Placeholder
 from app.wording import counted, messages, tr
 
-# Why the ids were read: the user chose other mail, asked for an update, mail came or went, or
+# Why the ids were read: the user chose other mail, asked for an update, mail arrived, or
 # verdicts moved. The last two may not disturb the user.
 Reason = Literal["chosen", "asked", "mail", "verdicts"]
 
@@ -28,6 +28,7 @@ class ListPane(QWidget):
         self._controller = controller
         self._view, self._search = "all", ""
         self._listed: Query | None = None
+        self._total = 0
         self._mail_waiting = self._replacing = False
         self.header = ListHeader()
         self.list = MessageList(controller)
@@ -41,7 +42,6 @@ class ListPane(QWidget):
         layout.addWidget(self.header)
         layout.addWidget(self._stack)
         self.setMinimumWidth(260)
-        self.setFocusProxy(self.list)
         self.header.sort_changed.connect(lambda: self._read("chosen"))
         self.header.update_pressed.connect(self.update_list)
         self.list.pointer_left.connect(self._catch_up)
@@ -66,12 +66,15 @@ class ListPane(QWidget):
         self.selected.emit()
 
     def _changed(self, change: Change) -> None:
+        state = self._controller.state
+        total, self._total = self._total, state.stats.messages if state else 0
         self.list.messages.mark_stale()
         if not self.isVisible():
             return  # coming back to the list reads it again
         self.list.fetch_visible()
-        state = self._controller.state
-        if change & Change.MESSAGES:
+        if self._total < total:
+            self._read("asked")  # removed mail must not linger
+        elif change & Change.MESSAGES:
             self._read("mail")
         elif state and not state.stats.updating:
             self._read("verdicts")
@@ -86,9 +89,10 @@ class ListPane(QWidget):
         query, open_id = self._query(), self.list.current_id()
         if query != self._listed:
             reason = "chosen"
+        same_view = self._listed is not None and self._listed.view == query.view
         keep_at = self.list.currentIndex().row() if reason == "mail" else None
         self._controller.run(
-            lambda library: query.run(library, open_id, keep_at),
+            lambda library: query.run(library, open_id if same_view else None, keep_at),
             partial(self._arrived, query, reason, open_id),
             owner=self,
             key=f"ids, {reason}",

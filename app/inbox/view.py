@@ -63,6 +63,7 @@ class MessageList(QTableView):
         """Show other ids with `row` selected. With `keep_place`, that row stays where it was."""
         scroll_bar = self.verticalScrollBar()
         scrolled, old_row = scroll_bar.value(), self.currentIndex().row()
+        first, last = self._visible_rows()
         self.messages.list_ids(ids)
         self.updateGeometries()
         scroll_bar.setValue(0)
@@ -71,6 +72,8 @@ class MessageList(QTableView):
         if keep_place:
             moved = row - old_row if scrolled and row is not None and old_row >= 0 else 0
             scroll_bar.setValue(scrolled + moved * self._row_height)
+            if first <= old_row < last:
+                self.scrollTo(self.currentIndex())
         self.fetch_visible()
 
     def select_row(self, row: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.control.controller import Controller
 from app.control.selection import Selection
@@ -23,6 +23,7 @@ class Navigator(QObject):
         self, controller: Controller, selection: Selection, make_page: Callable[[str], QWidget]
     ) -> None:
         super().__init__()
+        self._arriving = False
         self.sidebar = Sidebar(controller)
         self.search = SearchField()
         self.pages = Pages(controller, selection, make_page)
@@ -41,15 +42,20 @@ class Navigator(QObject):
         self.focus_page()
 
     def focus_page(self) -> None:
-        if page := self.pages.currentWidget():
+        page = self.pages.currentWidget()
+        if page is self.pages.mail:
+            self.pages.mail.pane.list.setFocus()
+        elif page:
             page.setFocus()
 
     def _arrive(self, place: str) -> None:
         PLACE.set(place)
+        self._arriving = True  # arrow keys in the sidebar keep the keyboard there
         self.pages.go_to(place)
+        self._arriving = False
 
     def _page_turned(self) -> None:
-        if QApplication.focusWidget() not in (self.search, self.sidebar.list):
+        if not (self.search.hasFocus() and self.search.text()) and not self._arriving:
             self.focus_page()
         self.moved.emit()
 

@@ -25,6 +25,7 @@ class Pages(QStackedWidget):
         for page in self._pages.values():
             self.addWidget(page)
         controller.leaving.connect(self._turn)
+        controller.open_failed.connect(self._turn)
         controller.changed.connect(self._turn)
 
     def go_to(self, place: str) -> None:
@@ -34,14 +35,6 @@ class Pages(QStackedWidget):
     def search(self, text: str) -> None:
         self._search = text.strip()
         self._turn(afresh=True)
-
-    def show_instead(self, page: QWidget) -> None:
-        """Show why there is no library, until another is opened."""
-        self.removeWidget(self._pages["opening"])
-        self._pages["opening"].deleteLater()
-        self._pages["opening"] = page
-        self.addWidget(page)
-        self._turn()
 
     def _turn(self, _: object = None, *, afresh: bool = False) -> None:
         name = self._page_name()
@@ -61,5 +54,5 @@ class Pages(QStackedWidget):
         if name == "textbook":
             return name
         if state is None:
-            return "opening"
+            return "unopened" if self._controller.failure else "opening"
         return name if state.stats.messages or name == "statistics" else "welcome"

@@ -29,7 +29,7 @@ class Sidebar(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.list = QListWidget()
+        self.list = PlaceList()
         self.list.setAccessibleName(tr("Views"))
         self.list.setProperty("role", "side")
         self.list.setItemDelegate(PlaceDelegate(self.list))
@@ -49,7 +49,6 @@ class Sidebar(QWidget):
         layout.addWidget(self.list, 1)
         layout.addWidget(self._card)
         self.setMinimumWidth(160)
-        self.setFocusProxy(self.list)
         self.list.currentItemChanged.connect(lambda item: self.chosen.emit(item.data(KEY)))
         controller.changed.connect(self._show_counts)
         controller.open_failed.connect(self._show_counts)
@@ -76,13 +75,18 @@ class Sidebar(QWidget):
         for key, item in self.items.items():
             count = counts.get(key, 0)
             updating = stats and stats.updating and key in ("unsure", "spam", "ham")
-            item.setData(COUNT, "~" * bool(updating) + number(count) if count else "")
+            item.setData(COUNT, "≈ " * bool(updating) + number(count) if count else "")
             spoken = tr("about {messages}, updating") if updating else "{messages}"
             spoken = spoken.format(messages=messages(count)) if key in counts else ""
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, spoken)
         needed = still_needed(stats.needs) if stats and stats.messages else ""
         self._needs.setText(needed)
         self._card.setVisible(bool(needed))
+
+
+class PlaceList(QListWidget):
+    def keyboardSearch(self, search: str) -> None:
+        """S means Spam in this window. With nothing to label, it must not jump to Statistics."""
 
 
 class PlaceDelegate(QStyledItemDelegate):

@@ -34,15 +34,13 @@ class Welcome(QFrame):
         buttons = QHBoxLayout()
         buttons.setAlignment(CENTRE)
         buttons.setSpacing(10)
-        start = button(tr("Import Mail…"), import_mail, "primary")
-        buttons.addWidget(start)
+        buttons.addWidget(button(tr("Import Mail…"), import_mail, "primary"))
         buttons.addWidget(button(tr("Try Sample Mail"), try_sample))
         layout.addLayout(buttons)
         layout.addSpacing(4)
         hint = tr("You can also drop mail files or folders on this window.")
         layout.addWidget(label(hint, "muted"), alignment=CENTRE)
         layout.addStretch(4)
-        self.setFocusProxy(start)
 
 
 def _steps() -> QHBoxLayout:

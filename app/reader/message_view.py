@@ -2,22 +2,21 @@
 
 import math
 
-from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
 from app.reader.links import offer_link
 from app.reader.loading import Assessment, Letter
 from app.reader.tinted_text import TintedText
+from app.reader.tints import full_strength
 from app.theme.painting import font, icon
 from app.widgets.basic import ElidedLabel, frame, label
-from app.wording import number, tr
+from app.wording import long_date, number, tr
 from nbcore.results import Evidence
 
 MARGIN = 20
 SUBJECT_LINES = 3
 LISTED_ATTACHMENTS = 30
-# Below this weight nothing gets the full tint, however little else the message holds.
-WEAKEST_SCALE = 0.02
 
 
 class MessageView(QFrame):
@@ -36,7 +35,6 @@ class MessageView(QFrame):
         self.body.setFont(font(1.08))
         self.body.setPlaceholderText(tr("This message has no text."))
         self.body.document().setDocumentMargin(MARGIN)
-        self.body.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for text in (self.subject, self.body):
             text.link_chosen.connect(self._offer_link)
         self._name = ElidedLabel()
@@ -63,7 +61,7 @@ class MessageView(QFrame):
         self._address.setVisible(bool(letter.sender_name))
         self._recipients.setText(tr("To: {names}").format(names=letter.recipients))
         self._recipients.setVisible(bool(letter.recipients))
-        self._date.setText("" if letter.date is None else _long_date(letter.date))
+        self._date.setText("" if letter.date is None else long_date(letter.date))
         listed = letter.attachments[:LISTED_ATTACHMENTS]
         names = [f"{name[:100]} ({_size(size)})" for name, size in listed]
         self._attachments.setText(", ".join(names) + "…" * (listed != letter.attachments))
@@ -73,10 +71,7 @@ class MessageView(QFrame):
         self._cut.setVisible(letter.body.left_out > 0)
 
     def show_assessment(self, assessment: Assessment) -> None:
-        # The third strongest word sets the scale, so that one outlier does not wash out the rest.
-        words = (item for item in assessment.explanation.evidence if item.spans)
-        weights = [abs(item.weight) for item, _ in zip(words, range(3), strict=False)]
-        strongest = max([WEAKEST_SCALE, *weights[-1:]])
+        strongest = full_strength(assessment.explanation.evidence)
         self.subject.show_marks(assessment.subject_marks, strongest)
         self.body.show_marks(assessment.body_marks, strongest)
 
@@ -118,12 +113,6 @@ class MessageView(QFrame):
 
     def _offer_link(self, url: str) -> None:
         offer_link(self, url)
-
-
-def _long_date(seconds: int) -> str:
-    moment, locale = QDateTime.fromSecsSinceEpoch(seconds), QLocale()
-    day = locale.toString(moment.date(), tr("d MMM yyyy"))
-    return f"{day}, {locale.toString(moment.time(), QLocale.FormatType.ShortFormat)}"
 
 
 def _size(size: int) -> str:

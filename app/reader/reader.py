@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
+
 from app.control.controller import Controller
 from app.control.selection import Selection
 from app.evidence.panel import EvidencePanel
@@ -11,6 +13,8 @@ from app.widgets.splitter import Splitter
 
 
 class Reader(Splitter):
+    loaded = Signal()  # it shows the message that was last asked for
+
     def __init__(self, controller: Controller, selection: Selection) -> None:
         self.message = MessageView()
         self.evidence = EvidencePanel()
@@ -56,3 +60,4 @@ class Reader(Splitter):
         self.evidence.show_chances(assessment.chances, gliding=same)
         self.evidence.show_explanation(assessment.explanation)
         self._selection.name_sender(letter.id, letter.sender_address, assessment.row.rule)
+        self.loaded.emit()

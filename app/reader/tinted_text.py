@@ -8,7 +8,6 @@ from bisect import bisect_left, bisect_right
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import (
-    QColor,
     QHelpEvent,
     QPainter,
     QPaintEvent,
@@ -22,22 +21,13 @@ from PySide6.QtWidgets import QTextBrowser, QToolTip
 
 from app.evidence.words import describe
 from app.reader.passage import Mark, Passage
-from app.theme.colours import blend, colours
+from app.reader.tints import tint, tint_level
+from app.theme.colours import colours
 from app.widgets.basic import plain_tip
 from app.wording import tr
 from nbcore.results import Evidence
 
-FAINTEST = 0.14  # of the strongest weight; tinting every word would show nothing
 LINE_SPACING = 4.0
-
-
-def tint(weight: float, strongest: float) -> QColor | None:
-    """The colour behind a word, or None if it counts for too little to be worth one."""
-    strength = min(abs(weight) / strongest, 1.0)
-    if strength < FAINTEST:
-        return None
-    full = colours().spam_tint if weight > 0 else colours().ham_tint
-    return blend(colours().base, full, 0.12 + 0.88 * strength)
 
 
 class TintedText(QTextBrowser):
@@ -150,11 +140,9 @@ class TintedText(QTextBrowser):
         return self.marks[first : bisect_right(self.marks, max(places), key=lambda m: m.start)]
 
     def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
-        weight = mark.evidence.weight
-        if colour := tint(weight, self._strongest):
-            # The second cue, for eyes and screens without colour: solid for spam, dotted for ham.
-            style = Qt.PenStyle.SolidLine if weight > 0 else Qt.PenStyle.DotLine
-            painter.setPen(QPen(colours().leaning(weight), 1, style))
+        if level := tint_level(mark.evidence.weight, self._strongest):
+            colour, line = tint(colours(), level)
+            painter.setPen(line)
             for box in self.boxes(mark):
                 painter.fillRect(box, colour)
                 painter.drawLine(box.bottomLeft(), box.bottomRight())

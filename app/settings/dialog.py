@@ -1,10 +1,11 @@
 """The Settings dialog: a tab for each section."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 
 from app.control.controller import Controller
 from app.settings.caution import CautionSection
 from app.settings.general import GeneralSection
+from app.widgets.dialogs import close_button
 from app.wording import tr
 
 
@@ -16,11 +17,8 @@ class SettingsDialog(QDialog):
         self.tabs.addTab(GeneralSection(), tr("General"))
         if controller.state:
             self.tabs.addTab(CautionSection(controller), tr("Verdicts"))
-        buttons = QDialogButtonBox()
-        buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 10, 16, 14)
         layout.addWidget(self.tabs)
-        layout.addWidget(buttons)
+        layout.addWidget(close_button(self))
         self.resize(620, 460)

@@ -52,7 +52,7 @@ class TeachPage(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._make_header([spam, ham, skip]))
         layout.addWidget(self._stack, 1)
-        self.setFocusProxy(self.reader.message.body)
+        self.reader.loaded.connect(self._show_reader)
         skip.triggered.connect(self._skip)
         controller.changed.connect(self._ask)
         controller.leaving.connect(self._start_again)
@@ -85,7 +85,8 @@ class TeachPage(QWidget):
         if ids != self._selection.ids:
             self._selection.select(ids)
             self.reader.open(question.id)
-        self._stack.setCurrentWidget(self.reader if ids else self._finished)
+        if not ids:
+            self._stack.setCurrentWidget(self._finished)
         skipped = tr("You have labelled everything except what you skipped.")
         self._finished.explain(skipped if question.skipped else tr("Every message has a label."))
         self._again.setVisible(question.skipped > 0)
@@ -93,6 +94,9 @@ class TeachPage(QWidget):
         why = tr("Hamlight asks about the mail that will teach it most")
         self._answered.setText(so_far if question.answered else why)
         self._show_pile(state.stats.views["unsure"], state.stats.updating)
+
+    def _show_reader(self) -> None:
+        self._stack.setCurrentWidget(self.reader)
 
     def _show_pile(self, unsure: int, updating: bool) -> None:
         self._most_unsure = max(self._most_unsure, unsure, 1)

@@ -1,13 +1,14 @@
 """The light and dark colours. Spam is orange and ham blue, which colour-blind eyes tell apart."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtGui import QColor, QGuiApplication
 
 from nbcore.results import Verdict
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Colours:
     """Every colour that carries text reaches WCAG AA on `base`, `window` and `selection`."""
 
@@ -23,11 +24,16 @@ class Colours:
     spam: QColor
     ham: QColor
     unsure: QColor
+    spam_fill: QColor  # bars, which carry no text and so can be brighter
+    ham_fill: QColor
     spam_tint: QColor  # behind the strongest words; `text` stays readable on it
     ham_tint: QColor
 
     def of(self, verdict: Verdict) -> QColor:
         return {"spam": self.spam, "ham": self.ham, "unsure": self.unsure}[verdict]
+
+    def fill(self, verdict: Verdict) -> QColor:
+        return {"spam": self.spam_fill, "ham": self.ham_fill, "unsure": self.unsure}[verdict]
 
     def leaning(self, weight: float) -> QColor:
         """The colour of evidence that adds `weight` to the log-odds of spam."""
@@ -47,6 +53,8 @@ LIGHT = Colours(
     spam=QColor("#b33f05"),
     ham=QColor("#066b97"),
     unsure=QColor("#62656f"),
+    spam_fill=QColor("#dd5c16"),
+    ham_fill=QColor("#1585b9"),
     spam_tint=QColor("#ffb585"),
     ham_tint=QColor("#92d2f2"),
 )
@@ -64,11 +72,14 @@ DARK = Colours(
     spam=QColor("#ff9859"),
     ham=QColor("#5cbdec"),
     unsure=QColor("#a8abb7"),
+    spam_fill=QColor("#f58540"),
+    ham_fill=QColor("#42aee3"),
     spam_tint=QColor("#93400d"),
     ham_tint=QColor("#115d84"),
 )
 
 
+@cache  # cleared when the theme changes
 def colours() -> Colours:
     """The colours in use. Ask when painting, so that a change of theme needs only a repaint."""
     return DARK if QGuiApplication.palette().base().color() == DARK.base else LIGHT

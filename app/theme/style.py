@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from app import preferences
-from app.theme.colours import DARK, LIGHT, Colours, blend
+from app.theme.colours import DARK, LIGHT, Colours, blend, colours
 
 Role = QPalette.ColorRole
 
@@ -28,6 +28,7 @@ def apply() -> None:
     choice = preferences.THEME.get()
     chosen = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
     application.setPalette(_palette(chosen))
+    colours.cache_clear()
     application.setStyleSheet(_style_sheet(chosen))
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 from app.control.controller import Controller
 from app.control.values import Notice, Task
 from app.widgets.basic import ElidedLabel, button
-from app.wording import tr
+from app.wording import number, tr
 
 STEPS = 1000  # a progress bar counts in 32 bits, and imports count bytes
 
@@ -24,7 +24,7 @@ class ActivityStrip(QFrame):
         self._bar.setFixedWidth(160)
         self._cancel = button(tr("Cancel"), self._cancel_task, "link")
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 0, 10, 0)
+        layout.setContentsMargins(16, 0, 16, 0)
         layout.addWidget(self._text)
         layout.addWidget(self._button)
         layout.addStretch()
@@ -32,13 +32,14 @@ class ActivityStrip(QFrame):
             layout.addWidget(part)
         self.setFixedHeight(self.fontMetrics().height() + 16)
         controller.noticed.connect(self._show_notice)
-        controller.opened.connect(self._clear)
+        controller.leaving.connect(self._clear)
+        controller.changed.connect(self._show_task)
         controller.tasks_changed.connect(self._show_task)
         self._clear()
-        self._show_task()
 
     def _clear(self) -> None:
         self._show_notice(Notice(""))
+        self._show_task()
 
     def _show_notice(self, notice: Notice) -> None:
         self._notice = notice
@@ -59,7 +60,6 @@ class ActivityStrip(QFrame):
 
     def _show_task(self) -> None:
         task = self._task()
-        self._title.setVisible(task is not None)
         self._bar.setVisible(task is not None)
         self._cancel.setVisible(task is not None and task.cancellable and not task.cancelled)
         if task:
@@ -67,6 +67,15 @@ class ActivityStrip(QFrame):
             self._bar.setAccessibleName(task.title)
             self._bar.setMaximum(STEPS if task.total else 0)
             self._bar.setValue(min(STEPS, STEPS * task.done // max(task.total, 1)))
+        else:
+            self._title.setText(self._training())
+
+    def _training(self) -> str:
+        state = self._controller.state
+        if state is None or not state.stats.messages:
+            return ""
+        text = tr("Your labels: {spam} spam, {ham} ham")
+        return text.format(spam=number(state.stats.spam), ham=number(state.stats.ham))
 
     def _cancel_task(self) -> None:
         if task := self._task():

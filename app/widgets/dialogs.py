@@ -27,8 +27,18 @@ class MessageDialog(QDialog):
         layout.setSpacing(10)
         layout.addWidget(label(heading, "heading", wrap=True))
         layout.addWidget(explanation, 1)
+        self.details = QVBoxLayout()
+        layout.addLayout(self.details)
         layout.addSpacing(8)
         layout.addWidget(self.buttons)
+
+
+def close_button(dialog: QDialog) -> QDialogButtonBox:
+    """The only button of a dialog whose changes need no confirming."""
+    buttons = QDialogButtonBox()
+    buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def present(dialog: QDialog) -> None:

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel
 
@@ -39,7 +39,9 @@ def find_button(widget, text):
 
 
 def click(widget, text):
-    QTest.mouseClick(find_button(widget, text), Qt.MouseButton.LeftButton)
+    button = find_button(widget, text)
+    near_left = QPoint(10, button.height() // 2)  # a check box may be wider than its text
+    QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=near_left)
 
 
 def dialog(widget):

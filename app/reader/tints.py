@@ -1,0 +1,39 @@
+"""Turns a word's weight into the colour behind it and the line beneath it."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+from itertools import islice
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
+
+from app.theme.colours import Colours, blend
+from nbcore.results import Evidence
+
+LEVELS = 6
+FAINTEST = 0.3  # of full strength; tinting every word would show nothing
+LEAST_FULL_STRENGTH = 0.02  # no lighter weight gets the full tint, however little else there is
+
+
+def full_strength(evidence: Iterable[Evidence]) -> float:
+    """The third strongest word's weight, so that one outlier does not wash out the rest."""
+    weights = [abs(item.weight) for item in islice((item for item in evidence if item.spans), 3)]
+    return max([LEAST_FULL_STRENGTH, *weights[-1:]])
+
+
+def tint_level(weight: float, full: float) -> int:
+    """From -LEVELS, strongly ham, to LEVELS, strongly spam. Level 0 has no tint."""
+    share = (min(abs(weight) / full, 1.0) - FAINTEST) / (1 - FAINTEST)
+    level = max(math.ceil(share * LEVELS), 0)
+    return level if weight > 0 else -level
+
+
+@cache
+def tint(theme: Colours, level: int) -> tuple[QColor, QPen]:
+    """The line is the second cue, for eyes and screens without colour: solid spam, dotted ham."""
+    colour = blend(
+        theme.base, theme.spam_tint if level > 0 else theme.ham_tint, abs(level) / LEVELS
+    )
+    style = Qt.PenStyle.SolidLine if level > 0 else Qt.PenStyle.DotLine
+    return colour, QPen(blend(colour, theme.leaning(level), 0.7), 1, style)

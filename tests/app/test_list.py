@@ -1,0 +1,107 @@
+"""The views, the list, and when it is allowed to change."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+
+from nbcore import Library
+from tests import mailbag
+from tests.app import driver
+
+
+def test_each_view_lists_what_its_count_says(user, trained):
+    user.wait_for_counts()
+    stats = trained.stats()
+    for view, count in stats.views.items():
+        user.go_to(view.capitalize())
+        assert user.count_of(view.capitalize()).startswith(f"{count} message")
+        assert user.listed == count if count else "Nothing here" in user.sees
+
+
+def test_j_k_home_and_end_move_through_the_list(user, trained):
+    subjects = [row.subject for row in trained.messages()]
+    for key, row in [("J", 1), ("J", 2), ("K", 1), ("End", -1), ("J", -1), ("Home", 0), ("K", 0)]:
+        user.press(key)
+        assert user.subject == subjects[row]
+
+
+def test_search_narrows_the_view_and_escape_clears_it(user, trained):
+    user.search("jackpot")
+    assert 0 < user.listed == len(trained.ids(search="jackpot")) < 100
+    user.search("nosuchword")
+    assert "No matches" in user.sees
+    user.press("S", "Ctrl+F", "Esc")
+    assert user.listed == 100
+    assert trained.stats().spam == 30
+
+
+def test_sorting_keeps_the_open_message(user, trained):
+    subject = user.subject
+    user.choose("View", "Sort By", "Subject")
+    assert user.subject == subject
+    user.press("Home")
+    assert user.subject == min(row.subject for row in trained.messages())
+
+
+def test_a_labelled_row_stays_until_the_list_is_updated(user):
+    user.go_to("Unlabelled")
+    subject = user.subject
+    user.press("S")
+    user.wait_for_counts()
+    assert (user.listed, user.subject) == (40, subject)
+    assert user.count_of("Unlabelled") == "39 messages"
+    user.click("Update List")
+    assert user.listed == 39
+
+
+def test_new_mail_waits_until_the_pointer_leaves_the_list(user, trained):
+    messages, subject = user.named("Messages"), user.subject
+    messages.setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    mailbag.add(trained, [mailbag.message("Just arrived", hour=900)])
+    driver.wait_until(lambda: "Update List" in user.sees)
+    assert user.listed == 100
+    messages.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+    QApplication.sendEvent(messages, QEvent(QEvent.Type.Leave))
+    user.wait()
+    assert "Just arrived" in user.rows[0]
+    assert user.subject == subject
+
+
+def test_a_label_from_a_command_appears(user, trained, hamlight):
+    hamlight("mark", "ham", trained.messages()[0].id, check=True)
+    driver.wait_until(lambda: "Your label: Ham" in user.rows[0])
+
+
+def test_a_run_of_clicks_causes_one_rescore(user, monkeypatch):
+    user.go_to("Unlabelled")
+    user.wait_for_counts()
+    calls, rescore = [], Library.rescore
+    monkeypatch.setattr(Library, "rescore", lambda *given: calls.append(rescore(*given)))
+    for _ in range(6):
+        user.window.commands.spam.trigger()
+        user.window.commands.next.trigger()
+    driver.wait_until(lambda: "updating" in user.count_of("Unsure"))
+    user.wait_for_counts()
+    assert len(calls) == 1
+    assert "updating" not in user.count_of("Unsure")
+
+
+def test_only_rows_near_those_in_sight_are_read(open_window, library, monkeypatch):
+    mailbag.add(library, mailbag.ham(400))
+    read, rows = set(), Library.rows
+    monkeypatch.setattr(Library, "rows", lambda self, ids: read.update(ids) or rows(self, ids))
+    user = open_window(library.path)
+    user.press("End", "Ctrl+A")
+    assert "400 messages selected" in user.sees
+    assert 10 < len(read) < 100
+
+
+def test_the_view_order_and_panes_are_remembered(open_window, trained):
+    user = open_window(trained.path)
+    user.go_to("Ham")
+    user.choose("View", "Sort By", "Sender")
+    user.window.navigator.pages.mail.moveSplitter(400, 1)
+    user.press("Home")
+    rows, width = user.rows, user.named("Messages").width()
+    user.quit()
+    again = open_window(trained.path)
+    assert (again.rows, again.named("Messages").width()) == (rows, width)

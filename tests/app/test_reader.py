@@ -1,0 +1,173 @@
+"""The open message, its tints and its evidence."""
+
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QDesktopServices, QHelpEvent, QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from app.reader.loading import BODY_CHARACTERS
+from app.reader.passage import Passage
+from nbcore.results import Evidence
+from tests import mailbag
+
+HTML = "text/html; charset=utf-8"
+
+
+@pytest.fixture
+def reading(open_window, trained):
+    def read(body, label="none", subject="Hello", **headers):
+        mailbag.add(trained, [mailbag.message(subject, body, hour=900, **headers)], label)
+        return open_window(trained.path)
+
+    return read
+
+
+def text_of(view, mark):
+    cursor = QTextCursor(view.document())
+    cursor.setPosition(mark.start)
+    cursor.setPosition(mark.end, QTextCursor.MoveMode.KeepAnchor)
+    return cursor.selectedText()
+
+
+def box_of(view, word):
+    mark = next(mark for mark in view.marks if text_of(view, mark) == word)
+    return view.boxes(mark)[0].translated(0, -view.verticalScrollBar().value()).toRect()
+
+
+def colour_behind(view, word):
+    return view.viewport().grab().toImage().pixelColor(box_of(view, word).topLeft() + QPoint(2, 1))
+
+
+def weights(user):
+    return [float(line.split()[-1].replace("−", "-")) for line in user.evidence]
+
+
+def test_words_are_tinted_towards_their_side(reading):
+    body = reading("jackpot casino agenda minutes").named("Message text")
+    spam, ham = colour_behind(body, "jackpot"), colour_behind(body, "agenda")
+    assert spam.red() > spam.blue()
+    assert ham.blue() > ham.red()
+
+
+def test_a_click_retints_without_touching_the_document(reading):
+    user = reading("quartz zebra violin")
+    body = user.named("Message text")
+    revision = body.document().revision()
+    user.press("S")
+    spam = colour_behind(body, "quartz")
+    user.press("H")
+    ham = colour_behind(body, "quartz")
+    assert spam.red() > spam.blue()
+    assert ham.blue() > ham.red()
+    assert body.document().revision() == revision
+
+
+def test_hovering_gives_the_weight_and_where_it_was_seen(reading, trained):
+    body = reading("the jackpot").named("Message text")
+    point = box_of(body, "jackpot").center()
+    event = QHelpEvent(QEvent.Type.ToolTip, point, body.viewport().mapToGlobal(point))
+    QApplication.sendEvent(body.viewport(), event)
+    assert "points to spam (+" in QToolTip.text()
+    assert f"seen in {trained.words('jackpot')[0].spam} spam, 0 ham" in QToolTip.text()
+
+
+@pytest.mark.parametrize(
+    "text", ["🎁🎁 win 👩‍👩‍👧 prize", "مرحبا prize بالعالم", "无料领取 prize 奖品"]
+)
+def test_marks_stay_on_their_words_in_any_script(reading, trained, text):
+    user = reading(text, "spam", subject=text)
+    evidence = trained.explain(trained.messages()[0].id).evidence
+    for name, field in (("Message text", "body"), ("Subject", "subject")):
+        view = user.named(name)
+        spans = sorted(span for item in evidence if item.field == field for span in item.spans)
+        assert [text_of(view, mark) for mark in view.marks] == [text[a:b] for a, b in spans]
+        middle = box_of(view, "prize").center()
+        cursor = view.cursorForPosition(middle)
+        cursor.select(QTextCursor.SelectionType.WordUnderCursor)
+        assert cursor.selectedText() == "prize"
+
+
+def test_right_to_left_words_are_boxed_from_the_right(reading):
+    body = reading("مرحبا بالعالم", "ham").named("Message text")
+    first, second = box_of(body, "مرحبا"), box_of(body, "بالعالم")
+    assert body.width() / 2 < second.left() < second.right() <= first.left()
+
+
+@given(st.data(), st.text("ab 🎁\né", min_size=1, max_size=30))
+def test_spans_survive_wide_characters_and_link_markers(data, text):
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(text)), min_size=2)))
+    spans = list(pairwise(cuts))
+    links = [(*span, "https://a.test/") for span in spans if data.draw(st.booleans())]
+    passage = Passage(text, 100, links)
+    units = passage.shown.encode("utf-16-le")
+    marks = passage.marks([Evidence("body", "", 1, spans, None)])
+    shown = [units[2 * mark.start : 2 * mark.end].decode("utf-16-le") for mark in marks]
+    assert shown == [text[start:end] for start, end in spans]
+
+
+@pytest.mark.parametrize("model", ["Combined", "Multinomial", "Bernoulli", "Logistic"])
+def test_the_evidence_adds_up_to_the_chosen_models_total(user, trained, model):
+    if model != "Combined":
+        user.click(model)
+    *parts, total = weights(user)
+    expected = trained.explain(trained.messages()[0].id, model.lower()).log_odds
+    assert total == pytest.approx(expected, abs=0.006)
+    assert sum(parts) == pytest.approx(total, abs=0.005 * (len(parts) + 1))
+
+
+def test_clicking_evidence_scrolls_to_it(reading):
+    user = reading("the\n" * 200 + "jackpot")
+    user.click("Multinomial")
+    ledger, body = user.named("Evidence"), user.named("Message text")
+    row = next(n for n, line in enumerate(user.evidence) if line.startswith("jackpot"))
+    assert not body.viewport().rect().contains(box_of(body, "jackpot"))
+    user.click_item(ledger, ledger.model().index(row, 0))
+    assert body.viewport().rect().contains(box_of(body, "jackpot"))
+
+
+@pytest.mark.parametrize(
+    ("url", "answer", "expected"),
+    [
+        ("https://pаypal.test/x", "Open Link", ["https://xn--pypal-4ve.test/x"]),
+        ("https://evil.test/x", "Cancel", []),
+        ("file:///etc/passwd", "OK", []),
+    ],
+)
+def test_a_link_shows_its_address_before_it_opens(reading, monkeypatch, url, answer, expected):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda to: opened.append(to.toEncoded()))
+    user = reading(f'<a href="{url}">jackpot https://bank.test</a>', content_type=HTML)
+    body, address = user.named("Message text"), (expected or [url])[0]
+    assert body.toPlainText().count("↗") == 1
+    assert (address.split("/")[2] or "file") in body.toPlainText()
+    QTest.mouseClick(
+        body.viewport(), Qt.MouseButton.LeftButton, pos=box_of(body, "jackpot").center()
+    )
+    assert not opened
+    assert address in user.answer(answer)
+    assert [bytes(to.data()).decode() for to in opened] == expected
+
+
+def test_markup_in_mail_stays_text(reading):
+    markup = "<img src='/etc/passwd'><b>bold</b>"
+    user = reading(markup, subject=markup, sender=f'"{markup}" <a@b.test>')
+    assert user.subject == user.named("Message text").toPlainText().strip() == markup
+    assert markup in user.sees
+    tip = user.named("Messages").model().index(0).data(Qt.ItemDataRole.ToolTipRole)
+    assert "<img" not in tip
+
+
+def test_attachments_are_listed(reading):
+    parts = "--b\n\nSee this.\n--b\nContent-Type: application/pdf; name=plan.pdf\n\nabc\n--b--"
+    assert "plan.pdf (" in reading(parts, content_type="multipart/mixed; boundary=b").sees
+
+
+def test_a_huge_message_shows_its_beginning_and_says_so(reading):
+    user = reading("a line of words\n" * 20_000)
+    assert len(user.named("Message text").toPlainText()) == BODY_CHARACTERS
+    assert "characters are not shown" in user.sees

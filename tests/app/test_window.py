@@ -1,0 +1,162 @@
+"""Starting, the sample, failures, and what makes the window usable by everyone."""
+
+import os
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from app import failures, preferences
+from app.reader.tints import LEVELS, tint
+from app.single_instance import SingleInstance
+from app.theme import style
+from app.theme.colours import DARK, LIGHT, colours
+from nbcore import Library
+from nbcore.errors import LibraryError
+from nbcore.store.database import Database
+from tests import mailbag
+from tests.app import driver
+
+
+def drop(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    buttons, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, buttons, keys))
+    dialog = driver.dialog(user.window)
+    driver.wait_until(driver.find_button(dialog, "Import").isEnabled)
+    user.answer("Import")
+
+
+def test_sample_mail_never_trains_the_users_library(open_window, library):
+    user = open_window(library.path)
+    assert "Welcome to Hamlight" in user.sees
+    user.click("Try Sample Mail")
+    sample = user.window.controller.path
+    assert user.listed >= 50
+    assert "more as spam" in user.sees
+    user.press("S")
+    assert "Your label: Spam" in user.rows[0]
+    user.click("Leave Sample Mail")
+    assert "Welcome to Hamlight" in user.sees
+    assert library.stats().messages == 0
+    assert not sample.parent.exists()
+
+
+def test_mail_dropped_on_the_sample_goes_to_the_users_library(open_window, library, tmp_path):
+    (tmp_path / "mine.mbox").write_bytes(mailbag.mbox(mailbag.ham(3)))
+    user = open_window(library.path)
+    user.click("Try Sample Mail")
+    drop(user, tmp_path / "mine.mbox")
+    assert user.listed == library.stats().messages == 3
+
+
+def test_a_click_goes_ahead_of_long_work_which_can_be_cancelled(user, trained):
+    def endless(library, progress):
+        while True:
+            progress(1, 2)
+            threading.Event().wait(0.01)
+
+    user.window.controller.run_long("Working hard…", endless)
+    user.window.commands.ham.trigger()
+    driver.wait_until(lambda: "Your label: Ham" in user.rows[0])
+    assert "Working hard…" in user.sees
+    user.click("Cancel")
+    assert "Working hard…" not in user.sees
+
+
+def test_the_gui_thread_runs_no_sql(open_window, trained, monkeypatch):
+    threads, execute = set(), Database.execute
+
+    def watched(*given):
+        threads.add(threading.current_thread())
+        return execute(*given)
+
+    monkeypatch.setattr(Database, "execute", watched)
+    user = open_window(trained.path)
+    user.press("S", "J", "Ctrl+Z", *(f"Ctrl+{place}" for place in range(1, 10)))
+    assert [thread.name for thread in threads] == ["library"]
+
+
+def test_a_failure_is_shown_in_its_own_words(user, monkeypatch):
+    def full(*_):
+        raise LibraryError("The disk is full.")
+
+    monkeypatch.setattr(Library, "mark", full)
+    user.press("S")
+    assert "The disk is full." in user.answer("OK")
+    assert "Your label" not in user.rows[0]
+
+
+def test_an_unexpected_error_is_logged_without_mail_text(user, monkeypatch, tmp_path):
+    secret, log = user.subject, tmp_path / "logs" / "errors.log"
+    monkeypatch.setattr(failures, "log_path", lambda: log)
+    monkeypatch.setattr(Library, "mark", lambda *_: {}[secret])
+    user.press("S")
+    said = user.answer("OK")
+    assert "Something went wrong" in said
+    assert str(log) in said
+    assert "KeyError" in log.read_text()
+    assert secret not in log.read_text()
+    assert os.name != "posix" or log.stat().st_mode & 0o077 == 0
+
+
+def test_a_second_launch_summons_the_first_and_leaves(qtbot, tmp_path):
+    first, other = SingleInstance(tmp_path / "a.db"), SingleInstance(tmp_path / "b.db")
+    assert first.claim()
+    assert other.claim()
+    with qtbot.waitSignal(first.summoned, timeout=30_000):
+        assert not SingleInstance(tmp_path / "a.db").claim()
+    first.release()
+    assert SingleInstance(tmp_path / "a.db").claim()
+
+
+def test_the_shortcut_sheet_lists_the_keys(user):
+    user.choose("Help", "Keyboard Shortcuts")
+    assert "Spam\nS\nHam\nH\n" in user.answer("Close")
+
+
+def test_tab_reaches_every_pane_and_each_stop_has_a_name(user):
+    stops = []
+    for _ in range(20):
+        user.press("Tab")
+        stops.append(QApplication.focusWidget())
+    names = {
+        stop.accessibleName() or (isinstance(stop, QAbstractButton) and stop.text())
+        for stop in stops
+    }
+    assert all(names)
+    assert {"Views", "Messages", "Message text", "Evidence", "Search mail"} <= names
+    assert any(name.startswith("Bernoulli model: ") for name in names)
+
+
+def test_the_theme_changes_at_once(user):
+    preferences.THEME.set("dark")
+    style.apply()
+    try:
+        assert colours() is DARK
+        assert user.named("Message text").grab().toImage().pixelColor(2, 2) == DARK.base
+    finally:
+        preferences.THEME.set("light")
+        style.apply()
+
+
+def contrast(first, second):
+    def luminance(colour):
+        parts = [colour.redF(), colour.greenF(), colour.blueF()]
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    dark, light = sorted([luminance(first), luminance(second)])
+    return (light + 0.05) / (dark + 0.05)
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+def test_text_meets_wcag_aa_on_every_background(theme):
+    for level in range(-LEVELS, LEVELS + 1):
+        assert contrast(theme.text, tint(theme, level)[0]) >= 4.5
+    for ink in (theme.text, theme.muted, theme.accent, theme.spam, theme.ham, theme.unsure):
+        for paper in (theme.base, theme.window, theme.hover, theme.selection):
+            assert contrast(ink, paper) >= 4.5, (ink.name(), paper.name())
