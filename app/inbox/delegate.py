@@ -31,6 +31,7 @@ class RowDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area: QRect = option.rect
+        painter.fillRect(area, colours().base)  # over the square selection that a table paints
         if option.state & QStyle.StateFlag.State_Selected:
             highlight = QRectF(area.adjusted(5, 1, -3, -1))
             fill_rounded(painter, highlight, colours().selection, 7)
@@ -38,7 +39,7 @@ class RowDelegate(QStyledItemDelegate):
             rule = QRect(area.x() + MARGIN, area.bottom(), area.width() - 2 * MARGIN, 1)
             painter.fillRect(rule, colours().hover)
         if option.state & QStyle.StateFlag.State_HasFocus:
-            focus = QRectF(5, area.y() + 12, 3, area.height() - 24)
+            focus = QRectF(6, area.y() + 12, 3, area.height() - 24)
             fill_rounded(painter, focus, colours().accent, 1.5)
         top = QRect(area.x() + MARGIN + 2, area.y() + 8, area.width() - 2 * MARGIN, 0)
         top.setHeight(self._line_height)
@@ -63,7 +64,7 @@ class RowDelegate(QStyledItemDelegate):
     def _paint_bottom(self, painter: QPainter, area: QRect, line: Line) -> None:
         slot = _take_right(area, BAR_WIDTH)
         bar = QRectF(slot.x(), slot.center().y() - 2, BAR_WIDTH, 6)
-        paint_bar(painter, bar, self._shown_share(line), colours().fill(line.verdict))
+        paint_bar(painter, bar, self._shown_share(line), colours().spam_fill, colours().ham_tint)
         icon(line.verdict).paint(painter, _take_right(area, ICON_SIZE).translated(3, 0))
         _draw(painter, area, line.subject, self._plain, colours().muted)
 

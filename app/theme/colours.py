@@ -5,7 +5,7 @@ from functools import cache
 
 from PySide6.QtGui import QColor, QGuiApplication
 
-from nbcore.results import Verdict
+from nbcore.results import Label, Verdict
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,8 +32,8 @@ class Colours:
     def of(self, verdict: Verdict) -> QColor:
         return {"spam": self.spam, "ham": self.ham, "unsure": self.unsure}[verdict]
 
-    def fill(self, verdict: Verdict) -> QColor:
-        return {"spam": self.spam_fill, "ham": self.ham_fill, "unsure": self.unsure}[verdict]
+    def fill(self, label: Label) -> QColor:
+        return self.spam_fill if label == "spam" else self.ham_fill
 
     def leaning(self, weight: float) -> QColor:
         """The colour of evidence that adds `weight` to the log-odds of spam."""

@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QRect,
     QRectF,
+    QSize,
     Qt,
     QVariantAnimation,
 )
@@ -21,6 +22,7 @@ from app.theme.colours import colours
 Index = QModelIndex | QPersistentModelIndex  # what Qt hands to models and delegates
 
 GLIDE_MILLISECONDS = 320
+DISABLED_ICON = QColor(125, 129, 143, 100)
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 
@@ -28,7 +30,14 @@ RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 @cache
 def icon(name: str) -> QIcon:
     """One of resources/icons/ui, whose mid-tones show on both themes."""
-    return QIcon(str(resources.path(f"icons/ui/{name}.svg")))
+    made = QIcon(str(resources.path(f"icons/ui/{name}.svg")))
+    # Qt's own disabled look is lighter, which in the dark theme reads as more enabled.
+    faded = made.pixmap(QSize(60, 60), 1.0)
+    with QPainter(faded) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(faded.rect(), DISABLED_ICON)
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
@@ -63,10 +72,12 @@ def fill_rounded(painter: QPainter, area: QRectF, colour: QColor, radius: float)
     painter.restore()
 
 
-def paint_bar(painter: QPainter, area: QRectF, share: float, colour: QColor) -> None:
+def paint_bar(
+    painter: QPainter, area: QRectF, share: float, colour: QColor, rest: QColor | None = None
+) -> None:
     """A rounded track, filled from the left by `share`, from 0 to 1."""
     radius = min(area.height() / 2, 5)
-    fill_rounded(painter, area, colours().track, radius)
+    fill_rounded(painter, area, rest or colours().track, radius)
     filled = QRectF(area.x(), area.y(), area.width() * share, area.height())
     if filled.width() >= 0.5:
         painter.save()
