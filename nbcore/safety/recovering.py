@@ -67,7 +67,7 @@ def _fill(db: Database, remains: salvage.Remains, progress: Progress) -> set[int
     """Returns the ids of the messages that were saved."""
     kept: dict[bytes, int] = {}
     # Only a message's own bytes have a checksum, so its heading is made from them again.
-    with closing(digest_all(remains.bodies(progress), Work.UNPACK | Work.PACK)) as digests:
+    with closing(digest_all(remains.bodies(progress), Work.PACK)) as digests:
         for ids, digest in digests:
             rows = zip(ids, digest.headings, digest.packed, strict=True)
             new = [row for row in rows if kept.setdefault(row[1].identity, row[0]) == row[0]]

@@ -61,7 +61,7 @@ def overwrite(db: Database, replacement: Path) -> None:
 def is_sound(path: Path) -> bool:
     with plain_errors(path), untouched(path) as connection:
         try:
-            return bool(connection.pragma("quick_check(1)") == "ok")
+            return bool(connection.execute("PRAGMA quick_check(1)").get == "ok")
         except (apsw.CorruptError, apsw.NotADBError):
             return False
 

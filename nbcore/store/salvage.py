@@ -17,7 +17,6 @@ from nbcore.store.database import Database
 from nbcore.store.packing import unpack
 from nbcore.store.pages import pages_of
 
-_LABEL_COLUMNS = 7
 _FOUND_ON_PAGES = {"messages", "bodies", "labels"}
 # These are worked out again, or describe work on messages that may be gone.
 _LEFT_BEHIND = {
@@ -47,9 +46,9 @@ class Remains:
             for done, number in enumerate(pages.numbers):
                 for id, values in pages.rows(number):
                     match values:
-                        case [None, bytes(packed)] if id not in seen and _is_intact(packed):
+                        case [None, bytes(packed)] if id not in seen and (raw := _intact(packed)):
                             seen.add(id)
-                            yield id, packed
+                            yield id, raw
                         case [None, bytes(), _, bytes(), bytes(), bytes(), int(traits), 0 | 1]:
                             self.listed[id] = Listed(traits, values[-1])
                         case [None, -1 | 0 | 1, 0 | 1 | 2 | 3, *_] if _fits_labels(values):
@@ -66,14 +65,14 @@ class Remains:
 
 def _fits_labels(values: list[Any]) -> bool:
     are_numbers = all(isinstance(value, int | float) for value in values[1:])
-    return are_numbers and len(values) == _LABEL_COLUMNS
+    return are_numbers and len(values) == 1 + len(labels.COLUMNS)
 
 
-def _is_intact(packed: bytes) -> bool:
+def _intact(packed: bytes) -> bytes | None:
     # A damaged header can ask for any amount of memory.
     with suppress(DamagedLibraryError, MemoryError):
-        return packed.startswith(zstandard.FRAME_HEADER) and bool(unpack(packed))
-    return False
+        return unpack(packed) if packed.startswith(zstandard.FRAME_HEADER) else None
+    return None
 
 
 def complete(db: Database, remains: Remains, stored: set[int]) -> set[int]:
