@@ -18,7 +18,7 @@ _LEFTOVER = re.compile(
 )
 _INDEX = re.compile(
     r"""
-      \.DS_Store | Thumbs\.db | desktop\.ini | .*\.lock
+      \.DS_Store | Thumbs\.db | (desktop|profiles|installs)\.ini | .*\.lock
     # Thunderbird, Evolution, KMail and Eudora
     | .*\.(msf|cmeta|ev-summary(-meta)?|ibex\.index(\.data)?|index(\.ids|\.sorted)?|toc)
     | (msgFilterRules|popstate|rules|hostinfo)\.dat | (filter|junk)log\.html | folders\.db

@@ -1,0 +1,1 @@
+"""Bringing mail in: choosing it, previewing its folders, and reporting what arrived."""
