@@ -34,11 +34,13 @@ def share_features(message: Message, vector: Vector, weights: NDArray[np.float64
     times = np.bincount(np.concatenate([feature for feature, _ in found]), minlength=len(weights))
     on_token = np.zeros(len(tokens.starts))
     for feature, covers in found:
-        share = weights[feature] / times[feature] / len(covers)
-        for positions in covers:
-            # A space counts as part of the token before it.
-            token = np.maximum(tokens.starts.searchsorted(positions, "right") - 1, 0)
-            on_token += np.bincount(token, share, len(on_token))
+        # A space counts as part of the token before it.
+        covered = np.maximum(tokens.starts.searchsorted(np.array(covers), "right") - 1, 0)
+        # Punctuation takes a share only where no word can, or commas would top the evidence.
+        takes = tokens.is_word[covered]
+        takes |= ~takes.any(axis=0)
+        share = takes * (weights[feature] / times[feature] / takes.sum(axis=0))
+        on_token += np.bincount(covered.ravel(), share.ravel(), len(on_token))
     shares = []
     for section, (text, field) in enumerate(layout.sections):
         own = np.arange(*tokens.firsts[section : section + 2])
@@ -91,4 +93,5 @@ def _words(
 def _header(field: bytes, text: bytes, weight: float) -> Share:
     value = text.removeprefix(field + b":").decode(errors="replace").replace(UNSPACED_GAP, "")
     shown = " ".join(value.split())[:_SHOWN_CHARACTERS]
-    return Share(field.decode(errors="replace"), shown, weight, [], None)
+    name = "body header" if field == b"body" else field.decode(errors="replace")  # it has no spans
+    return Share(name, shown, weight, [], None)

@@ -23,7 +23,10 @@ _FILLER = re.compile(
     "[\u034f\u0640\u115f\u1160\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
 _ASCII_MARKS = {"Pd": "-", "Pi": '"', "Pf": '"', "Ps": "(", "Pe": ")"}
-_PLAIN_LETTERS = str.maketrans("øłđıħ‘’", "oldih''")
+# Unicode does not decompose ø, ı, ᴠ or 🅵, but their names tell which letter they are.
+_LATIN_VARIANT = re.compile(
+    r"LATIN (?:SMALL |CAPITAL )?LETTER (?:SMALL CAPITAL |DOTLESS |SCRIPT )?([A-Z])(?: WITH .*)?$"
+)
 _BEYOND_ASCII = re.compile("[^\0-\x7f][^\0-\x1f!-\x7f]*")
 
 
@@ -38,10 +41,12 @@ def _fold_plain(character: str) -> str:
     category = unicodedata.category(character)
     if _is_invisible(character) or (category == "Mn" and _UNSPACED.match(character)):
         return ""
+    if variant := _LATIN_VARIANT.search(unicodedata.name(character, "")):
+        return variant[1].lower()
     if category[0] in "ZC":
         return " "
     if category[0] == "P":
-        return _ASCII_MARKS.get(category, ".")
+        return "'" if character in "‘’" else _ASCII_MARKS.get(category, ".")
     if category[0] == "S":
         return f" {character} "
     if _UNSPACED.match(character):
@@ -54,20 +59,16 @@ class _Folds(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        if unicodedata.category(character) == "So" and not character.isupper():
+        if unicodedata.category(character) == "So":
             letters = character  # or ™ would join the word before it as "tm"
         else:
             letters = unicodedata.normalize("NFKD", character)
-        letters = (
-            unicodedata.normalize("NFKD", letters.casefold()) if letters.isalpha() else letters
-        )
         bare = "".join(
             letter
             for letter in letters.casefold()
             if not (unicodedata.category(letter)[0] == "M" and _ACCENT.match(letter))
         )
-        composed = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
-        self[code] = "".join(map(_fold_plain, composed))
+        self[code] = "".join(map(_fold_plain, unicodedata.normalize("NFC", bare)))
         return self[code]
 
 

@@ -16,6 +16,7 @@ _WRITTEN_ABOUT_THE_MESSAGE = re.compile(
         | pyzor | dcc | proofpoint | barracuda | ironport | mimecast | cmae | cnfs | vade | vr-
         | ui- | gmx | pm- | me- | icloud | icl- | clx | sieve | amavis | sophos | sasi | eset
         | avast | avg | kse | klms | tm-as | text-classification | popfile | rbl | dnsbl | scl | pvl
+        | brightmail | bigfish | asg- | ctch | mlf- | policyd | greymail | recommended-action | sa-
         | original-sender | tuid | seen | read | offlineimap | getmail | fetchmail | notmuch)
     """,
     re.VERBOSE,

@@ -1,9 +1,10 @@
-"""Mends words that mix alphabets, such as "pаypal" with a Cyrillic а."""
+"""Mends words that look usual but are made of other characters: "pаypal" with a Cyrillic а."""
 
 import re
+import unicodedata
 
-_CYRILLIC = "АВЕКМНОРСТУХІЈЅаеорсухіјѕкԁԛԝһӏ"
-_CYRILLIC_TWINS = "ABEKMHOPCTYXIJSaeopcyxijskdqwhl"
+_CYRILLIC = "АВЕКМНОРСТУХІЈЅаеорсухіјѕкԁԛԝһӏү"
+_CYRILLIC_TWINS = "ABEKMHOPCTYXIJSaeopcyxijskdqwhly"
 _GREEK = "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοανιρυκεχϲ"
 _GREEK_TWINS = "ABEZHIKMNOPTYXoavipukexc"
 
@@ -13,10 +14,23 @@ _TO_GREEK = str.maketrans(_GREEK_TWINS, _GREEK)
 
 _FOREIGN = re.compile("[\u0370-\u058f]")
 _LATIN = re.compile("[A-Za-z]")
-_IN_WORD = "A-Za-z\u00ad\u00c0-\u058f\u200b-\u200f\u2060-\u2064\ufeff"
+_INVISIBLE = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+_IN_WORD = f"A-Za-z\u00c0-\u058f{_INVISIBLE}"
 _MIXED_WORD = re.compile(
     f"(?<![{_IN_WORD}])(?=[{_IN_WORD}]*?[A-Za-z])(?=[{_IN_WORD}]*?[\u0370-\u058f])[{_IN_WORD}]+"
 )
+# Korean syllables and voiced kana that are written in pieces, as macOS and half-width text do.
+_LATER_PIECES = "\u1161-\u1175\u3099\u309a\uff9e\uff9f"
+_IN_PIECES = re.compile(
+    f"[\u1100-\u1112\u3041-\u30fa\uff66-\uff9d][{_LATER_PIECES}][\u11a8-\u11c2]?"
+)
+_SUSPECT = re.compile(f"[\u0370-\u058f{_LATER_PIECES}]")
+_BLANK_MARK = "\u034f"
+
+
+def _joined(found: re.Match[str]) -> str:
+    whole = unicodedata.normalize("NFKC", found[0])
+    return whole.ljust(len(found[0]), _BLANK_MARK)
 
 
 def _in_one_alphabet(found: re.Match[str]) -> str:
@@ -30,5 +44,7 @@ def _in_one_alphabet(found: re.Match[str]) -> str:
 
 
 def unmask(text: str) -> str:
-    """Put each mixed word into one alphabet, letter for letter, so that no position moves."""
-    return _MIXED_WORD.sub(_in_one_alphabet, text) if _FOREIGN.search(text) else text
+    """Put each word into one alphabet and join split letters, so that no position moves."""
+    if not _SUSPECT.search(text):
+        return text
+    return _IN_PIECES.sub(_joined, _MIXED_WORD.sub(_in_one_alphabet, text))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from string import ascii_letters, digits
 
-from nbcore.features.folding import fold
 from nbcore.mail import Message
 
 # Enough to characterise a message; more would let a sender drown its other signals.
@@ -12,16 +13,30 @@ _MOST_OF_A_KIND = 12
 _HOST = re.compile(r"\s*[a-z][a-z0-9+.-]{1,15}:[/\\]{2}(?:[^/\\?#]*@)?([^/\\?#:\s]+)", re.I)
 _NAMED_DOMAIN = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![\w@-])")
 _AUTHENTICATION = re.compile(r"(?:^|;)\s*(spf|dkim|dmarc)\s*=\s*([a-z]+)")
-_COMMENT = re.compile(r'\([^()]*\)|"[^"]*"')
-_SHAPES = bytes.maketrans(b"0123456789abcdefghijklmnopqrstuvwxyz", b"0" * 10 + b"a" * 26)
-_CAPITALS = bytes.maketrans(bytes(range(65, 91)), b"x" * 26)
-_RUN = re.compile(rb"a{2,}|x{2,}")
+_COMMENT = re.compile(r'\((?:[^()]|\([^()]*+\))*+\)|"[^"]*+"')
+_SHAPES = bytes.maketrans((digits + ascii_letters).encode(), b"0" * 10 + b"a" * 26 + b"x" * 26)
+_REST_OF_RUN = re.compile(rb"a(?<=aaa)a*|x(?<=xxx)x*")
+# Countries that sell names one level down, as in example.co.uk, do so under these.
+_PUBLIC_LEVEL = re.compile("ac|com?|edu?|go[bv]?|gr|gv|lg|ltd|me|mil|net?|nhs|org?|plc|sch")
+_FILE_ENDING = re.compile("csv|docx?|gif|html?|ics|jpe?g|js|mp[34]|pdf|php|png|pptx?|txt|xlsx?")
 
 
+def _registered_form(host: str) -> str:
+    """A host name in ASCII. Folding would turn a look-alike into the name that it imitates."""
+    host = host[-100:].lower()
+    if host.isascii():
+        return host
+    return ".".join(
+        label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
+        for label in host.split(".")
+    )
+
+
+@lru_cache(maxsize=4096)
 def site(host: str) -> str:
     """The part of a host name that its owner registered, as near as its shape tells."""
-    labels = host.lower().rstrip(".").split(".")
-    under_country = len(labels) > 2 and len(labels[-1]) == 2 and len(labels[-2]) <= 3
+    labels = _registered_form(host).rstrip(".").split(".")
+    under_country = len(labels) > 2 and len(labels[-1]) == 2 and _PUBLIC_LEVEL.fullmatch(labels[-2])
     return ".".join(labels[-3 if under_country else -2 :])
 
 
@@ -34,7 +49,8 @@ def authentication(message: Message) -> dict[str, str]:
     results: dict[str, str] = {}
     header = _COMMENT.sub("", message.header("authentication-results").lower())
     for method, result in _AUTHENTICATION.findall(header):
-        if results.get(method) != "pass":  # one good signature among several is enough
+        # One good signature among several is enough. The others have one true result, the first.
+        if method not in results or (method, result) == ("dkim", "pass"):
             results[method] = result
     # Servers add their headers on top. Beneath From, the sender wrote it, and may only confess.
     if 0 <= head.find(b"\nfrom:") < position:
@@ -50,11 +66,9 @@ def failed_authentication(message: Message) -> bool:
 
 def signals(message: Message) -> Iterator[tuple[str, str]]:
     """Each signal's field name and its text."""
-    yield from _links(message)
-    yield "from", message.sender
-    own_site = site(message.sender_address.rpartition("@")[2])
-    if any(site(named) != own_site for named in _domains_in(message.sender_name)):
-        yield "sender name", "names another domain than its address"
+    if message.links or message.images:
+        yield from _links(message)
+    yield from _sender(message)
     for method, result in authentication(message).items():
         yield "authentication-results", f"{method} {result}"
     for attachment in message.attachments[:_MOST_OF_A_KIND]:
@@ -68,32 +82,49 @@ def signals(message: Message) -> Iterator[tuple[str, str]]:
     yield "date shape", _shape(message.header("date"))
 
 
+def _sender(message: Message) -> Iterator[tuple[str, str]]:
+    mailbox, _, domain = message.sender_address.rpartition("@")
+    if domain.isascii():
+        yield "from", message.sender
+    else:
+        yield "from", f"{message.sender_name} <{mailbox}@{_registered_form(domain)}>"
+    for named in _domains_in(message.sender_name):
+        if site(named) != site(domain[-100:]) and named.lower() != mailbox:
+            yield "sender name", "names another domain than its address"
+            break
+
+
 def _links(message: Message) -> Iterator[tuple[str, str]]:
     hosts: dict[str, None] = {}
     misleading = False
     for link in message.links[:200]:
         if found := _HOST.match(link.url):
-            hosts[found[1].lower()] = None
-            shown = _domains_in(message.text[link.start : min(link.end, link.start + 200)])
-            misleading |= bool(shown) and site(found[1]) not in map(site, shown)
+            host = _registered_form(found[1])
+            hosts[host] = None
+            if not misleading:
+                shown = _domains_in(message.text[link.start : min(link.end, link.start + 200)])
+                misleading = bool(shown) and site(host) not in map(site, shown)
     for host in list(hosts)[:_MOST_OF_A_KIND]:
-        yield "link", host[-100:]
+        yield "link", host
     if misleading:
         yield "link text", "names another domain than the link"
     images = (_HOST.match(address) for address in message.images[:50])
     for host in list(dict.fromkeys(found[1] for found in images if found))[:_MOST_OF_A_KIND]:
-        yield "image", host[-100:]
+        yield "image", _registered_form(host)
 
 
 def _domains_in(text: str) -> list[str]:
     if "." not in text:
         return []
     # "J.Smith" is a name; a domain that a sender wants believed is written in lower case.
-    named = _NAMED_DOMAIN.findall(text[:200])
-    return [fold(name).decode() for name in named if not name.rpartition(".")[2].istitle()]
+    endings = {name: name.rpartition(".")[2] for name in _NAMED_DOMAIN.findall(text[:200])}
+    return [
+        name
+        for name, ending in endings.items()
+        if not (ending.istitle() or _FILE_ENDING.fullmatch(ending.lower()))
+    ]
 
 
 def _shape(text: str) -> str:
     """The pattern of digits, letters and marks, which tells the program that wrote it."""
-    shape = text[:80].encode().translate(_SHAPES).translate(_CAPITALS)
-    return _RUN.sub(lambda run: run[0][:2], shape).decode()
+    return _REST_OF_RUN.sub(b"", text[:80].encode().translate(_SHAPES)).decode()

@@ -1,0 +1,42 @@
+"""Ways to put mail into a library and to see what it then holds."""
+
+from nbcore.sources import Found
+
+MODELS = ("combined", "multinomial", "bernoulli", "logistic")
+
+
+def receive(library, messages, **facts):
+    """Store messages with no undo entry, and return their ids."""
+    return library.receive([Found(raw, "server", **facts) for raw in messages])
+
+
+def teach(library, spam=(), ham=()):
+    """Click on each message."""
+    for label, messages in (("spam", spam), ("ham", ham)):
+        library.mark(receive(library, messages), label)
+
+
+def labels(library):
+    ids = sorted(library.ids().tolist())
+    return dict(zip(ids, library.labels(ids), strict=True))
+
+
+def counts(library):
+    stats = library.stats()
+    return stats.spam, stats.ham, library.words(limit=1_000_000)
+
+
+def scores(library, messages):
+    return [library.classify(raw, model).log_odds for model in MODELS for raw in messages]
+
+
+def signals(library, raw, field):
+    """The evidence in one field, from text to weight."""
+    evidence = library.explain(raw).evidence
+    return {each.text: each.weight for each in evidence if each.field == field}
+
+
+def write(path, contents):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(contents)
+    return path
