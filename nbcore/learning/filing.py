@@ -1,13 +1,34 @@
 """Decides, for each message of a batch, whether it is new, a duplicate or a better copy."""
 
+from typing import NamedTuple
+
+from nbcore.mail import parse
 from nbcore.reading.digest import Digest
 from nbcore.results import Skipped
-from nbcore.store import messages
+from nbcore.store import copies, messages
 from nbcore.store.database import Database
 from nbcore.store.messages import Heading, Stored, Trait
+from nbcore.store.packing import unpack
 
 _PARTIAL = Trait.PARTIAL.value
-_OWN_VERDICT = Trait.OWN_VERDICT.value
+# What one copy shows of a message holds for all its copies.
+_LASTING = (Trait.OWN_VERDICT | Trait.OUTGOING).value
+
+
+class _Copy(NamedTuple):
+    source: str
+    packed: bytes
+
+    def is_part_of(self, other: "_Copy") -> bool:
+        """A mailbox's last message counts as partial on mere suspicion, so this must be sure."""
+        raw, other_raw = unpack(self.packed), unpack(other.packed)
+        part, whole = parse(raw), parse(other_raw)
+        if part.message_id != whole.message_id:
+            return False
+        # Apple Mail and Thunderbird may put a preview or a notice in the place of the text.
+        if self.source.lower().endswith(".emlx") or part.header("x-mozilla-status"):
+            return True
+        return whole.text.startswith(part.text.rstrip()) or other_raw.startswith(raw.rstrip())
 
 
 class Filing:
@@ -20,6 +41,7 @@ class Filing:
         self._any_partial = messages.any_partial(db)
         self._first_new = self.next_id = next_id
         self._unwritten: list[tuple[int, Heading, bytes]] = []
+        self._sources: dict[int, str] = {}  # of new messages, whose places are not stored yet
         self.stored_copy: dict[int, int] = {}  # for each id, which of the batch is kept
         self.replacements: dict[int, tuple[Heading, bytes]] = {}  # for messages of earlier batches
         self.traits: dict[int, int] = {}
@@ -35,18 +57,21 @@ class Filing:
             return 0
         if traits:
             heading = heading._replace(traits=heading.traits | traits)
-        stored = self._known.get(heading.identity) or self._other_copy(heading)
+        packed = self._digest.packed[number]
+        stored = self._known.get(heading.identity) or self._other_copy(heading, source, packed)
         if stored is None:
             stored = Stored(self.next_id, heading.traits)
             self.next_id += 1
-            self._unwritten.append((stored.id, heading, self._digest.packed[number]))
+            self._unwritten.append((stored.id, heading, packed))
+            self._sources[stored.id] = source
             self.stored_copy[stored.id] = number
         elif stored.traits & _PARTIAL and not heading.traits & _PARTIAL:
-            stored = Stored(stored.id, heading.traits | stored.traits & _OWN_VERDICT)
+            stored = Stored(stored.id, heading.traits | stored.traits & _LASTING)
             self._complete(stored.id, number, heading._replace(traits=stored.traits))
-        elif heading.traits & _OWN_VERDICT:
+        elif gained := heading.traits & _LASTING & ~stored.traits:
+            stored = Stored(stored.id, stored.traits | gained)
             self.write()
-            messages.add_trait(self._db, [stored.id], Trait.OWN_VERDICT)
+            messages.add_trait(self._db, [stored.id], Trait(gained))
         self._known[heading.identity] = stored
         self.traits[stored.id] = self.traits.get(stored.id, 0) | stored.traits | heading.traits
         return stored.id
@@ -56,13 +81,21 @@ class Filing:
         messages.add(self._db, self._unwritten)
         self._unwritten = []
 
-    def _other_copy(self, heading: Heading) -> Stored | None:
+    def _other_copy(self, heading: Heading, source: str, packed: bytes) -> Stored | None:
         self._any_partial |= bool(heading.traits & _PARTIAL)
         if not self._any_partial:
             return None
         self.write()
-        other = messages.find_other_copy(self._db, heading)
-        return None if other is None or other.id in self.replacements else other
+        for other in copies.candidates(self._db, heading):
+            new, old = _Copy(source, packed), self._stored_copy(other.id)
+            part, whole = (new, old) if heading.traits & _PARTIAL else (old, new)
+            if other.id not in self.replacements and part.is_part_of(whole):
+                return other
+        return None
+
+    def _stored_copy(self, id: int) -> _Copy:
+        source = self._sources.get(id) or messages.places(self._db, [id]).get(id, [""])[0]
+        return _Copy(source, dict(messages.packed_bodies(self._db, [id]))[id])
 
     def _complete(self, id: int, number: int, heading: Heading) -> None:
         self.stored_copy[id] = number
