@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import get_args
 
 from nbcore.errors import HamlightError
 from nbcore.learning.memory import Memory
@@ -9,6 +10,8 @@ from nbcore.results import Label
 from nbcore.store import rules
 
 _PATTERN = re.compile(r"(?:[^\s<>]+@)?[\w-]+(?:\.[\w-]+)*")
+# The ways in which people write a whole domain: @example.org, *@example.org, *.example.org.
+_ANYONE_AT = re.compile(r"^\*?[@.]")
 
 
 class Rules:
@@ -27,14 +30,18 @@ class Rules:
 
     def set(self, pattern: str, label: Label | None) -> None:
         """Make, change or with None remove the rule for "ana@example.org" or "example.org"."""
-        pattern = pattern.strip().lower().removeprefix("@")
+        if label not in (None, *get_args(Label)):
+            raise ValueError(f"{label!r} is neither spam nor ham.")
+        pattern = _ANYONE_AT.sub("", pattern.strip().lower()).removesuffix(".")
         if label and not _PATTERN.fullmatch(pattern):
             raise HamlightError(f"{pattern!r} is neither an address nor a domain.")
         self._put([pattern], label)
 
     def correspondents(self) -> list[str]:
         """The people whom the user has written to, and who have no rule yet."""
-        return rules.correspondents(self._db)
+        self._memory.refresh()
+        # Trusting someone must not quietly undo an always-spam rule for their domain.
+        return [each for each in rules.correspondents(self._db) if not self.matching(each, False)]
 
     def trust(self, addresses: Iterable[str]) -> None:
         self._put([address.lower() for address in addresses], "ham")
@@ -52,6 +59,7 @@ class Rules:
         known = self._current()
         if not known or "@" not in address:
             return None
+        address = address.removesuffix(".")  # mail to "example.org." reaches the same place
         labels = address.rpartition("@")[2].split(".")
         for pattern in (address, *(".".join(labels[i:]) for i in range(len(labels)))):
             if label := known.get(pattern):

@@ -1,0 +1,124 @@
+"""Views, orders, what the filter still needs, and caution."""
+
+import pytest
+
+from nbcore import Library
+from nbcore.errors import HamlightError
+from nbcore.results import Needs
+from tests import mailbag
+from tests.nbcore.looking import receive
+
+VERDICTS = ("spam", "ham", "unsure")
+
+
+@pytest.fixture
+def graded(trained):
+    """It also holds unlabelled mail that runs from all ham to all spam."""
+    blends = [" ".join(mailbag.SPAM_WORDS[:n] + mailbag.HAM_WORDS[n:]) for n in range(21)]
+    receive(trained, [mailbag.message(body=blend) for blend in blends])
+    return trained
+
+
+def test_views_go_by_the_label_and_else_by_the_current_verdict(graded):
+    graded.mark([61, 62], "ham")
+    with Library(graded.path) as reopened:
+        views = {view: reopened.messages(view) for view in (*VERDICTS, "unlabelled")}
+    rows = graded.messages()
+    for view in VERDICTS:
+        assert views[view] == [row for row in rows if (row.label or row.verdict) == view] != []
+    assert views["unlabelled"] == [row for row in rows if row.label is None]
+    graded.rescore()
+    stats = graded.stats()
+    assert (stats.messages, stats.spam, stats.ham, stats.updating) == (121, 30, 32, False)
+    assert stats.views == {view: len(rows) for view, rows in views.items()}
+
+
+def test_the_score_order_follows_the_latest_click(graded):
+    graded.mark([61], "ham")
+    rows = graded.messages(order="score")
+    log_odds = [row.log_odds for row in rows]
+    assert log_odds == pytest.approx(sorted(log_odds, reverse=True), abs=1e-4)
+    assert graded.messages(order="score", limit=3) == rows[:3]
+    assert graded.messages(limit=0) == graded.messages(order="teach", limit=0) == []
+
+
+def test_the_other_orders(library):
+    mail = [
+        ("beta", "Cy <c@x.test>", 5),
+        ("Gamma", "al <a@x.test>", 9),
+        ("alpha", "Bo <b@x.test>", 1),
+    ]
+    receive(library, [mailbag.message(subject, "", *rest) for subject, *rest in mail])
+    receive(library, [b"From: Di <d@x.test>\nSubject: undated\n\nHello\n"])
+    orders = {
+        order: [row.id for row in library.messages(order=order)]
+        for order in ("date", "sender", "subject")
+    }
+    assert orders == {"date": [2, 1, 3, 4], "sender": [2, 3, 1, 4], "subject": [3, 1, 2, 4]}
+    assert [row.date for row in library.rows([3, 4, 99])] == ["2026-03-02T10:00:00+00:00", None]
+
+
+def test_teach_offers_unlabelled_mail_and_can_skip(graded):
+    first, second = graded.teach(2)
+    assert first.label is second.label is None
+    assert graded.teach(skip=[first.id])[0].id != first.id
+    everything = [row.id for row in graded.messages(order="teach")]
+    assert sorted(everything) == sorted(graded.ids("unlabelled"))
+
+
+def test_teach_finds_the_rare_class_quickly(library):
+    receive(library, mailbag.ham(95) + mailbag.spam(5))
+    for _ in range(6):
+        (row,) = library.teach()
+        library.mark([row.id], "spam" if row.id > 95 else "ham")
+    assert library.stats().spam > 0 < library.stats().ham
+
+
+def test_a_slip_heads_the_labels_to_check(trained):
+    trained.mark([61], "ham")
+    assert trained.doubtful_labels()[0].id == 61
+
+
+def test_every_verdict_is_unsure_until_both_classes_are_known(library):
+    spam, ham = receive(library, mailbag.spam(40)), receive(library, mailbag.ham(40))
+    at_first = library.stats().needs
+    library.mark(spam[:30], "spam")
+    for given, id in enumerate(ham[: at_first.ham]):
+        assert library.stats().needs == Needs(0, at_first.ham - given, 0)
+        assert {row.verdict for row in library.rows([spam[-1], ham[-1]])} == {"unsure"}
+        library.mark([id], "ham")
+    assert library.stats().needs == Needs(0, 0, 0)
+    assert [row.verdict for row in library.rows([spam[-1], ham[-1]])] == ["spam", "ham"]
+    library.undo()
+    assert library.stats().needs == Needs(0, 1, 0)
+
+
+def test_caution_moves_the_verdicts_as_previewed_and_never_the_scores(graded):
+    graded.rescore()
+    log_odds, unsure = [row.log_odds for row in graded.messages("unlabelled")], []
+    for caution in (0, 0.5, 1):
+        preview = graded.preview_caution(caution)
+        graded.caution = caution
+        rows = graded.messages("unlabelled")
+        assert preview == {each: [row.verdict for row in rows].count(each) for each in VERDICTS}
+        assert [row.log_odds for row in rows] == log_odds
+        assert 0 < -graded.thresholds().ham < graded.thresholds().spam  # losing ham is worse
+        unsure.append(preview["unsure"])
+    assert unsure[0] <= unsure[1] <= unsure[2] > unsure[0]
+    with Library(graded.path) as reopened:
+        assert reopened.caution == 1
+
+
+@pytest.mark.parametrize("caution", [-0.1, 1.1, float("nan")])
+def test_caution_out_of_range_is_refused(library, caution):
+    with pytest.raises(HamlightError, match="0 to 1"):
+        library.caution = caution
+
+
+def test_a_second_library_sees_what_the_first_does(trained):
+    with Library(trained.path) as other:
+        before = other.rows([62])[0]
+        assert not other.changed_elsewhere()
+        trained.mark([61], "ham")
+        assert other.changed_elsewhere()
+        assert other.rows([62]) == trained.rows([62]) != [before]
