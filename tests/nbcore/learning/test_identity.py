@@ -1,0 +1,113 @@
+"""Each message is kept once, with every place where it was found."""
+
+import base64
+
+import pytest
+
+from nbcore.sources import Found
+from tests import mailbag
+from tests.nbcore.looking import counts, receive, write
+
+BODY = "Café at nine?\nFrom then on we talk.\nBring the zebra."
+FACTS = {"subject": "Plans", "body": BODY, "message_id": "<1@example.org>"}
+WHOLE = mailbag.message(**FACTS)
+CUT = WHOLE[: WHOLE.index(b"ng the zebra")]
+
+
+def variant(**changes):
+    return mailbag.message(**FACTS | changes)
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        WHOLE,
+        WHOLE.replace(b"\n", b"\r\n"),
+        variant(received="from a by b; Tue, 3 Mar 2026 10:00:00 +0000", x_spam_flag="YES"),
+        variant(subject="=?utf-8?q?Plans?="),
+        variant(body=base64.b64encode(BODY.encode()).decode(), content_transfer_encoding="base64"),
+        variant(content_type="text/plain; charset=latin-1").decode().encode("latin-1"),
+    ],
+    ids=["same", "line ends", "transport headers", "encoded subject", "base64", "charset"],
+)
+def test_a_copy_adds_only_its_place(library, tmp_path, copy):
+    paths = [write(tmp_path / "a.mbox", mailbag.mbox([WHOLE])), write(tmp_path / "b.eml", copy)]
+    summaries = [library.import_mail([path], "spam") for path in paths * 2]
+    assert [(each.added, each.duplicates) for each in summaries] == [(1, 0)] + [(0, 1)] * 3
+    (id,) = library.ids()
+    for place, path in zip(library.places(id), paths, strict=True):
+        assert place.startswith(str(path))
+    assert [(row.word, row.spam) for row in library.words("zebra")] == [("zebra", 1)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"message_id": "<2@example.org>"},
+        {"sender": "eve@example.org"},
+        {"hour": 1},
+        {"subject": "Other plans"},
+        {"body": BODY + " Or not."},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_any_one_difference_makes_another_message(library, change):
+    assert mailbag.add(library, [WHOLE, variant(**change), WHOLE]).added == 2
+
+
+def test_the_whole_message_is_kept_and_its_file_is_left_alone(library, tmp_path):
+    path = write(tmp_path / "a.eml", WHOLE.replace(b"\n", b"\r\n"))
+    before = path.read_bytes(), path.stat().st_mtime_ns
+    library.import_mail([path])
+    assert (library.raw(*library.ids()), path.stat().st_mtime_ns) == before
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize("step", [1, -1], ids=["partial first", "complete first"])
+@pytest.mark.parametrize(
+    "partial",
+    [
+        Found(CUT, "cut.mbox#9", partial=True),
+        Found(variant(body="A preview"), "7.partial.emlx", partial=True),
+        Found(variant(body="Truncated!", x_mozilla_status="0400"), "Inbox#1", partial=True),
+    ],
+    ids=["cut short", "Apple Mail", "Thunderbird"],
+)
+def test_a_complete_copy_replaces_a_partial_one(library, partial, step, together):
+    copies = [partial._replace(flag="ham"), Found(WHOLE, "whole.eml")][::step]
+    for batch in [copies] if together else [copies[:1], copies[1:]]:
+        library.receive(batch)
+    library.receive([partial])
+    (row,) = library.messages(search="zebra")
+    assert library.stats().messages == 1
+    assert (library.raw(row.id), row.label) == (WHOLE, "ham")
+    assert sorted(library.places(row.id)) == sorted(each.source for each in copies)
+    assert [row.ham for row in library.words("zebra")] == [1]
+    assert library.check() == []
+
+
+@pytest.mark.parametrize(
+    "change", [{"body": BODY.replace("zebra", "yak")}, {"message_id": "<2@example.org>"}]
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_message_that_only_looks_cut_short_is_not_taken_for_another(library, change, step):
+    mail = [Found(WHOLE, "a.mbox#1"), Found(variant(**change), "a.mbox#2", partial=True)]
+    assert len(set(library.receive(mail[::step]))) == 2
+
+
+def test_a_click_on_a_partial_copy_can_be_undone_once_it_is_complete(library):
+    (id,) = receive(library, [CUT], partial=True)
+    library.mark([id], "spam")
+    assert receive(library, [WHOLE]) == [id]
+    library.undo()
+    assert counts(library) == (0, 0, [])
+    assert library.check() == []
+
+
+def test_removed_mail_comes_back_only_when_the_user_imports_it(library):
+    library.mark(receive(library, [WHOLE]), "spam")
+    library.remove(library.ids())
+    assert counts(library) == (0, 0, [])
+    assert receive(library, [WHOLE]) == [None]
+    assert library.messages(search="zebra") == []
+    assert mailbag.add(library, [WHOLE]).added == 1
