@@ -9,6 +9,8 @@ from typing import Any, Self, get_args
 
 import numpy as np
 
+from nbcore.delivery import exporting
+from nbcore.delivery.writers import ExportFormat
 from nbcore.errors import HamlightError, LibraryError, LimitError
 from nbcore.features import words_of
 from nbcore.features.vectors import FEATURES_VERSION, vectors_of
@@ -64,6 +66,8 @@ from nbcore.store import (
     words,
 )
 from nbcore.store.database import Database
+from nbcore.sync.accounts import Accounts
+from nbcore.sync.watches import Watches
 
 
 class Library:
@@ -81,6 +85,8 @@ class Library:
         readiness = Readiness(memory, senders)
         memory.before_commit = readiness.update
         self.rules = Rules(memory)
+        self.accounts = Accounts(self)
+        self.watches = Watches(self)
         self._judge = Judge(memory, senders, self.rules, readiness)
         self._board = Scoreboard(memory, senders)
         self._scorer = Scorer(memory, self._board, self._judge)
@@ -143,6 +149,18 @@ class Library:
         with self._memory.changing():
             self._history.remove(self._existing(ids), progress)
         self.db.empty_log()
+
+    def export(
+        self,
+        ids: Iterable[int],
+        destination: str | Path,
+        kind: ExportFormat = "mbox",
+        overwrite: bool = False,
+        progress: Progress = no_progress,
+    ) -> int:
+        """Write messages as an mbox, a Maildir or .eml files, and count them."""
+        _require_one_of(kind, ExportFormat)
+        return exporting.export(self, list(ids), Path(destination), kind, overwrite, progress)
 
     # Labelling. Each call is one transaction, so its `progress` must not use the library.
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from nbcore import default_library_path
-from nbcore.cli import inspecting, labelling, safety, textbook
+from nbcore.cli import accounts, delivering, inspecting, labelling, safety, syncing, textbook
 from nbcore.cli.common import inert
 from nbcore.errors import DamagedLibraryError, HamlightError
 
@@ -27,6 +27,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "explain": inspecting.explain,
     "stats": inspecting.stats,
     "check": inspecting.check,
+    "filter": delivering.filter_message,
+    "export": delivering.export,
+    "sync": syncing.sync,
     "backup": safety.backup,
     "restore": safety.restore,
     "recover": safety.recover,
@@ -43,6 +46,8 @@ def run(open_window: Callable[[Path], int]) -> None:
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     for name, command in _COMMANDS.items():
         cli.command(name)(command)
+    for group in (accounts.account, syncing.watch, syncing.rule):
+        cli.add_typer(group)
 
     @cli.callback(invoke_without_command=True)
     def hamlight(

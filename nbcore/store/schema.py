@@ -9,19 +9,23 @@ import apsw
 from nbcore.errors import DamagedLibraryError, LibraryError
 from nbcore.features.vectors import FEATURES_VERSION
 from nbcore.store import (
+    accounts,
     backups,
     bookmarks,
     checkpoint,
+    deliveries,
     files,
     journal,
     label_backups,
     labels,
     messages,
+    moves,
     predictions,
     rules,
     scores,
     search,
     settings,
+    watches,
     words,
 )
 from nbcore.store.database import Database, plain_errors
@@ -29,6 +33,7 @@ from nbcore.store.database import Database, plain_errors
 APPLICATION_ID = int.from_bytes(b"HamL")
 # Large pages suit whole messages and the model's tables.
 PAGE_BYTES = 8192
+_PLAUSIBLE_VERSIONS = range(1, 1000)
 
 # Each module explains its own tables.
 SCHEMAS = [
@@ -43,6 +48,10 @@ SCHEMAS = [
     predictions.SCHEMA,
     rules.SCHEMA,
     bookmarks.SCHEMA,
+    watches.SCHEMA,
+    accounts.SCHEMA,
+    deliveries.SCHEMA,
+    moves.SCHEMA,
 ]
 
 # MIGRATIONS[n] turns format n + 1 into format n + 2.
@@ -81,16 +90,16 @@ def recognise_untouched(path: Path) -> None:
 
 def _recognise(connection: apsw.Connection, path: Path) -> int:
     """The file's format version."""
-    with plain_errors(path):
-        try:
-            is_ours = connection.pragma("application_id") == APPLICATION_ID
-            version: int = connection.pragma("user_version")
-        except apsw.NotADBError as error:
-            if label_backups.paths(path):  # so it was a library once
-                raise DamagedLibraryError(f"The library {path} is damaged.") from error
-            is_ours = False
-    if not is_ours:
+    kind = version = pages = 0
+    with plain_errors(path), suppress(apsw.NotADBError):
+        # In this order, a library that another process is making never looks damaged.
+        pages, kind, version = map(
+            connection.pragma, ("page_count", "application_id", "user_version")
+        )
+    if kind != APPLICATION_ID and not label_backups.paths(path):  # they show that it was one
         raise ForeignFileError(f"{path} is not a Hamlight library.")
+    if kind != APPLICATION_ID or (pages > 1 and version not in _PLAUSIBLE_VERSIONS):
+        raise DamagedLibraryError(f"The library {path} is damaged.")
     if version > format_version():
         raise LibraryError(f"{path} was written by a newer Hamlight. Please update.")
     return version

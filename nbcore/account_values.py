@@ -1,0 +1,78 @@
+"""The plain values and errors of accounts. Importing them loads no network code."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from nbcore.errors import HamlightError
+from nbcore.results import Row, Skipped
+
+Security = Literal["tls", "starttls"]
+Moving = Literal["off", "on", "paused"]
+# Into Junk: "label" (the user's click), "verdict" (anything else that makes it spam).
+# Back to the inbox: "ham" (so labelled), "undo", "unlabelled" (its spam label was taken away).
+Reason = Literal["label", "verdict", "ham", "undo", "unlabelled"]
+INTO_JUNK: tuple[Reason, ...] = ("label", "verdict")
+
+USUAL_PORTS: dict[Security, int] = {"tls": 993, "starttls": 143}
+
+
+class AccountError(HamlightError):
+    """An account cannot be reached or used just now."""
+
+
+class PasswordError(AccountError):
+    """The server refused the password. Trying it again could lock the account."""
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    """Where an account is, and who signs in."""
+
+    host: str
+    username: str
+    port: int = USUAL_PORTS["tls"]
+    security: Security = "tls"
+    certificate: str = ""  # a PEM file to trust in place of the system's authorities
+
+    @property
+    def name(self) -> str:
+        return self.username if "@" in self.username else f"{self.username}@{self.host}"
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """A stored account."""
+
+    id: int
+    server: Server
+    moving: Moving
+    synced: int | None  # when the last whole pass ended, in epoch seconds
+
+
+class Proposal(NamedTuple):
+    """A message that would move."""
+
+    message: Row
+    reason: Reason
+
+
+class LoggedMove(NamedTuple):
+    """A line of the move log."""
+
+    id: int
+    time: int
+    message: Row
+    reason: Reason
+    target: str
+    undoable: bool
+
+
+@dataclass(slots=True)
+class SyncSummary:
+    """What one pass did."""
+
+    arrived: list[int] = field(default_factory=list)  # ids of messages new to the library
+    labelled: int = 0  # labels taken from what the user did in another program
+    moved: int = 0
+    returned: int = 0
+    skipped: list[Skipped] = field(default_factory=list)

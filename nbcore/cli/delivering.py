@@ -1,0 +1,41 @@
+"""Commands that hand mail on: `filter` and `export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nbcore import Library
+from nbcore.cli.common import counted, inert, library_path, open_library, progress_bar
+from nbcore.delivery.stamp import stamp
+from nbcore.delivery.writers import ExportFormat
+from nbcore.results import View
+
+
+def filter_message(ctx: typer.Context) -> None:
+    """Copy a message from standard input to standard output, adding an X-Hamlight header."""
+    raw = sys.stdin.buffer.read()
+    try:
+        with Library(library_path(ctx), read_only=True) as library:
+            score = library.classify(raw)
+        stamped = stamp(raw, score.verdict, score.p_spam)
+    except Exception as error:  # whatever went wrong, the mail must go on
+        print(f"hamlight: {inert(str(error) or type(error).__name__)}", file=sys.stderr)
+        stamped = stamp(raw, "unsure", 0.5)
+    sys.stdout.buffer.write(stamped)
+    sys.stdout.buffer.flush()
+
+
+def export(
+    ctx: typer.Context,
+    view: Annotated[View, typer.Argument(help="By the label if there is one, else the verdict.")],
+    destination: Annotated[Path, typer.Argument(metavar="DEST")],
+    kind: Annotated[ExportFormat, typer.Option("--format", help="What to write.")] = "mbox",
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an mbox.")] = False,
+) -> None:
+    """Write messages as an mbox, a Maildir or a folder of .eml files."""
+    with open_library(ctx) as library, progress_bar("Exporting") as progress:
+        ids = [row.id for row in library.iter_messages(view)][::-1]
+        count = library.export(ids, destination, kind, overwrite, progress)
+    print(inert(f"Exported {counted(count, 'message')} to {destination}."))

@@ -1,0 +1,1 @@
+"""Mail on its way out: the stamp that `filter` adds, and exports."""

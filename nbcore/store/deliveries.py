@@ -1,0 +1,163 @@
+"""Where each message is in each account, so that a move made in another program shows."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from nbcore.store.database import Database, as_json
+from nbcore.store.messages import Trait
+
+SCHEMA = """
+-- One arrival of a message in an account. It keeps its row as it goes from folder to folder,
+-- while the same message sent again gets another, and so never looks like a move.
+CREATE TABLE deliveries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
+    route INTEGER NOT NULL,  -- a checksum of its Received headers
+    place TEXT,  -- where it last was beyond doubt: see Place
+    unsettled INTEGER NOT NULL DEFAULT 1,  -- its copies have changed since `place` was worked out
+    held INTEGER NOT NULL DEFAULT 0,  -- the user put it in Junk in spite of its ham label
+    approved INTEGER NOT NULL DEFAULT 0,  -- the user saw it in a preview, and agreed to its move
+    UNIQUE (message, account, route)
+);
+CREATE INDEX unsettled_deliveries ON deliveries (account) WHERE unsettled;
+-- What each folder holds, less the mail that is flagged as deleted.
+CREATE TABLE remote_copies (
+    folder INTEGER NOT NULL REFERENCES remote_folders ON DELETE CASCADE,
+    uid INTEGER NOT NULL,
+    delivery INTEGER REFERENCES deliveries ON DELETE CASCADE,  -- NULL if refused or removed
+    starred INTEGER NOT NULL,  -- or answered
+    PRIMARY KEY (folder, uid)
+) WITHOUT ROWID;
+CREATE INDEX remote_copies_by_delivery ON remote_copies (delivery);
+CREATE TRIGGER remote_copy_gone AFTER DELETE ON remote_copies BEGIN
+    UPDATE deliveries SET unsettled = 1 WHERE id = old.delivery;
+END;
+"""
+
+# "moved": Hamlight put it in Junk, while a copy stayed in some other folder.
+Place = Literal["inbox", "junk", "other", "moved"]
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Unsettled(NamedTuple):
+    id: int
+    message: int
+    place: Place | None
+    roles: set[str]  # of the folders that hold it now
+
+
+class Copy(NamedTuple):
+    """A message in the inbox or in Junk."""
+
+    folder: str
+    uid: int
+    delivery: int
+    message: int
+    approved: bool
+
+
+def starred_by_uid(db: Database, folder: int) -> dict[int, bool]:
+    return dict(db.rows("SELECT uid, starred FROM remote_copies WHERE folder = ?", [folder]))
+
+
+def add_copy(
+    db: Database, folder: int, uid: int, message: int | None, route: int, starred: bool
+) -> None:
+    sql = """INSERT INTO deliveries (account, message, route)
+             SELECT account, ?, ? FROM remote_folders WHERE id = ?
+             ON CONFLICT DO UPDATE SET unsettled = 1 RETURNING id"""
+    delivery = message and db.value(sql, [message, route, folder])
+    db.execute("REPLACE INTO remote_copies VALUES (?, ?, ?, ?)", [folder, uid, delivery, starred])
+
+
+def drop_copies(db: Database, folder: int, uids: Iterable[int]) -> None:
+    sql = f"DELETE FROM remote_copies WHERE folder = ? AND uid {_AMONG}"
+    db.execute(sql, [folder, as_json(uids)])
+
+
+def star(db: Database, folder: int, uids: Iterable[int]) -> list[int]:
+    """Note the stars, and give the messages that have them."""
+    sql = f"""UPDATE remote_copies SET starred = 1 WHERE folder = ? AND uid {_AMONG}
+              RETURNING (SELECT message FROM deliveries WHERE id = delivery)"""
+    return [message for (message,) in db.rows(sql, [folder, as_json(uids)]) if message]
+
+
+def lacking_traits(db: Database, messages: Iterable[int], traits: Trait) -> list[int]:
+    sql = f"SELECT id FROM messages WHERE id {_AMONG} AND NOT traits & ?"
+    return [id for (id,) in db.rows(sql, [as_json(messages), traits.value])]
+
+
+def newest_message(db: Database) -> int:
+    return int(db.value("SELECT coalesce(max(id), 0) FROM messages"))
+
+
+def unsettled(db: Database, account: int, limit: int) -> list[Unsettled]:
+    sql = """SELECT id, message, place, (
+                 SELECT group_concat(role) FROM remote_copies JOIN remote_folders f ON f.id = folder
+                 WHERE delivery = deliveries.id AND role != 'sent')
+             FROM deliveries WHERE unsettled AND account = ? LIMIT ?"""
+    return [
+        Unsettled(id, message, place, set(roles.split(",") if roles else ()))
+        for id, message, place, roles in db.rows(sql, [account, limit])
+    ]
+
+
+def settle(db: Database, places: Iterable[tuple[Place | None, int]]) -> None:
+    db.executemany("UPDATE deliveries SET place = ?, unsettled = 0 WHERE id = ?", places)
+
+
+def put_in(db: Database, place: Place | None, ids: Iterable[int]) -> None:
+    """Record a move of Hamlight's own, which must not be taken for the user's."""
+    sql = f"""UPDATE deliveries SET approved = 0, unsettled = 1, place = iif(
+                  ?1 = 'junk' AND EXISTS (
+                      SELECT 1 FROM remote_copies JOIN remote_folders f ON f.id = folder
+                      WHERE delivery = deliveries.id AND role = 'other'),
+                  'moved', ?1)
+              WHERE id {_AMONG}"""
+    db.execute(sql, [place, as_json(ids)])
+
+
+def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
+    db.execute(f"UPDATE deliveries SET held = ? WHERE id {_AMONG}", [held, as_json(ids)])
+
+
+def held(db: Database, account: int) -> dict[int, int]:
+    """The message of each delivery that is held."""
+    return dict(db.rows("SELECT id, message FROM deliveries WHERE held AND account = ?", [account]))
+
+
+def approve(db: Database, account: int, messages: Iterable[int]) -> None:
+    sql = f"UPDATE deliveries SET approved = 1 WHERE account = ? AND message {_AMONG}"
+    db.execute(sql, [account, as_json(messages)])
+
+
+def folders_holding(db: Database, delivery: int) -> set[str]:
+    sql = "SELECT name FROM remote_copies JOIN remote_folders ON id = folder WHERE delivery = ?"
+    return {name for (name,) in db.rows(sql, [delivery])}
+
+
+def movable(db: Database, account: int, messages: Sequence[int]) -> list[Copy]:
+    """The inbox's copies of these messages, unless the user rescued them."""
+    condition = f"""place = 'inbox' AND message {_AMONG} AND NOT EXISTS (
+                        SELECT 1 FROM messages JOIN rescued USING (identity) WHERE id = message)"""
+    return _copies(db, account, "inbox", "junk", condition, as_json(messages))
+
+
+def returnable(db: Database, account: int) -> list[Copy]:
+    return _copies(db, account, "junk", "inbox", "NOT held")
+
+
+def _copies(
+    db: Database, account: int, role: str, target_role: str, condition: str, *arguments: str
+) -> list[Copy]:
+    """One that is at its target already is left alone: moving it would make a duplicate there."""
+    sql = f"""SELECT name, uid, delivery, message, approved
+              FROM remote_folders JOIN remote_copies ON folder = remote_folders.id
+              JOIN deliveries ON deliveries.id = delivery
+              WHERE remote_folders.account = ? AND role = ? AND {condition} AND NOT EXISTS (
+                  SELECT 1 FROM remote_copies c JOIN remote_folders f ON f.id = c.folder
+                  WHERE c.delivery = deliveries.id AND f.role = ?)
+              ORDER BY name, delivery"""
+    return [Copy(*row) for row in db.rows(sql, [account, role, *arguments, target_role])]

@@ -1,0 +1,1 @@
+"""Mail that keeps arriving: watched folders and IMAP accounts."""

@@ -1,0 +1,61 @@
+"""Which of an account's folders are read, and what each is for."""
+
+from typing import NamedTuple
+
+from imapclient import IMAPClient
+
+from nbcore.sources import Role, role_of
+
+INBOX = "INBOX"
+NO_JUNK = "This account has no Junk folder. Make one called Junk in your mail program."
+
+_ROLE_MARKS: dict[bytes, Role] = {
+    b"\\junk": "junk",
+    b"\\sent": "sent",
+    b"\\trash": "trash",
+    b"\\drafts": "drafts",
+    b"\\archive": "other",
+}
+# These hold no mail of their own: Gmail's All Mail and Starred only show other folders' mail.
+_NOT_FOLDERS = {b"\\noselect", b"\\nonexistent", b"\\all", b"\\flagged", b"\\important"}
+_READING_ORDER: tuple[Role, ...] = ("inbox", "junk", "sent", "other")
+
+
+class RemoteFolder(NamedTuple):
+    name: str
+    role: Role
+
+
+def list_folders(client: IMAPClient) -> list[RemoteFolder]:
+    """The user's own folders, without Trash and Drafts. The first Junk is the one to move to."""
+    foreign = _other_peoples_prefixes(client)
+    ranked = []
+    bins = []
+    for flags, delimiter, name in client.list_folders():
+        marks = {flag.lower() for flag in flags}
+        separator = delimiter.decode() if delimiter else "/"
+        marked = next((role for mark, role in _ROLE_MARKS.items() if mark in marks), None)
+        folder = _identify(name, separator, marked)
+        if folder.role == "trash":
+            bins.append(name + separator)
+        if folder.role in _READING_ORDER and not marks & _NOT_FOLDERS:
+            rank = _READING_ORDER.index(folder.role), marked is None, name.count(separator)
+            ranked.append((rank, folder))
+    return [folder for _, folder in sorted(ranked) if not folder.name.startswith((*foreign, *bins))]
+
+
+def _identify(name: str, separator: str, marked: Role | None) -> RemoteFolder:
+    if name.upper() == INBOX:
+        return RemoteFolder(INBOX, "inbox")
+    *parents, leaf = name.split(separator)
+    # Only a top-level name is telling: "Projects/Spam" is not where spam goes.
+    at_top = all(parent.upper() == INBOX or parent.startswith("[") for parent in parents)
+    role = marked or (role_of(leaf) if at_top else "other")
+    return RemoteFolder(name, "other" if role == "inbox" else role)
+
+
+def _other_peoples_prefixes(client: IMAPClient) -> list[str]:
+    if not client.has_capability("NAMESPACE"):
+        return []
+    _, other_users, shared = client.namespace()
+    return [prefix for prefix, _ in (*(other_users or ()), *(shared or ())) if prefix]
