@@ -1,7 +1,6 @@
 """Builds a new library from what can be read of a damaged one."""
 
 from contextlib import closing, suppress
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from nbcore.safety.labels import put_back, readable_backups
 from nbcore.store import backups, label_backups, messages, salvage, schema
 from nbcore.store.database import Database
 from nbcore.store.files import plain_file_errors
+from nbcore.store.label_backups import Saved
 
 
 class Recovery(NamedTuple):
@@ -37,9 +37,11 @@ def recover(library_path: str | Path, progress: Progress = no_progress) -> Recov
                 kept = _fill(library.db, remains, progress)
             if not kept and not is_library:
                 raise LibraryError(f"{path} is not a Hamlight library.")
+            saved = next((saved for _, saved in readable_backups(path)), Saved({}, {}, [], {}))
             with Library(fresh) as library:
-                _finish(library, remains, progress)
+                _finish(library, remains, saved, progress)
                 stats = library.stats()
+            _keep_all_labels(remains, saved)
             set_aside = keeping.replace_damaged(path, fresh)
     lost = len(remains.expected() - kept)
     return Recovery(stats.messages, stats.spam + stats.ham, lost, set_aside)
@@ -59,7 +61,7 @@ def _may_be_recovered(path: Path) -> bool:
         with suppress(DamagedLibraryError):
             schema.recognise_untouched(path)
     except schema.ForeignFileError:
-        return bool(label_backups.paths(path))
+        return False
     return True
 
 
@@ -77,12 +79,18 @@ def _fill(db: Database, remains: salvage.Remains, progress: Progress) -> set[int
         return salvage.complete(db, remains, set(kept.values()))
 
 
-def _finish(library: Library, remains: salvage.Remains, progress: Progress) -> None:
+def _finish(library: Library, remains: salvage.Remains, saved: Saved, progress: Progress) -> None:
     """Learn the labels that were found, and take the others from their newest backup."""
     if library.check(repair=True, progress=progress):
         raise LibraryError(f"Could not make a sound library from {remains.path}.")
-    for _, saved in islice(readable_backups(remains.path), 1):
-        put_back(library, saved, remains.labels, progress)
+    put_back(library, saved, remains.labels, progress)
     with library.db.transaction():
         salvage.forget_actions(library.db)  # or Undo would take those labels away again
     library.rescore(progress)
+
+
+def _keep_all_labels(remains: salvage.Remains, saved: Saved) -> None:
+    """Those of lost messages too, for when that mail is imported again."""
+    labels = saved.labels | remains.labels_by_identity()
+    given = {identity: (sign, origin) for identity, (sign, origin) in labels.items() if origin}
+    label_backups.save_before_loss(remains.path, saved._replace(labels=given))

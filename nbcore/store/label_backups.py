@@ -5,6 +5,7 @@ A label is kept under its message's identity, which is a hash, so they hold no t
 
 import json
 import time
+from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,7 +24,7 @@ from nbcore.store.packing import pack, unpack
 
 _FORMAT = 1
 _USER_SETTINGS = ["caution"]
-_NAME = "labels-%Y%m%d-%H%M%S-%f"
+_NAME = "labels-%Y%m%dT%H%M%SZ-%f"
 _ENDING = ".json.zst"
 _BEFORE_LOSS = ".before-loss"
 
@@ -45,12 +46,12 @@ class Saved(NamedTuple):
 
 def paths(library: Path) -> list[Path]:
     """Newest first."""
-    pattern = f"labels-{'[0-9]' * 8}-{'[0-9]' * 6}-{'[0-9]' * 6}*{_ENDING}"
+    pattern = f"labels-{'[0-9]' * 8}T{'[0-9]' * 6}Z-*{_ENDING}"
     return sorted(backups_folder(library).glob(pattern), reverse=True)
 
 
 def time_of(path: Path) -> datetime:
-    return datetime.strptime(path.name.partition(".")[0], _NAME).replace(tzinfo=UTC)
+    return datetime.fromisoformat(path.name.split("-")[1])
 
 
 def read(path: Path) -> Saved:
@@ -73,26 +74,41 @@ def keep_current(db: Database) -> None:
     if db.connection.filename and not db.value("PRAGMA query_only"):
         with suppress(HamlightError, OSError):
             if _is_due(db):
-                save(db)
+                _save(db)
 
 
-def save(db: Database) -> None:
+def save_before_loss(library: Path, saved: Saved) -> None:
+    """A backup that outlasts the thinning."""
+    groups = defaultdict(list)
+    for identity, claim in saved.labels.items():
+        groups[claim].append(identity)
+    labels = [(*claim, " ".join(identities)) for claim, identities in groups.items()]
+    stored = saved._asdict() | {"format": _FORMAT, "labels": labels}
+    _write(library, pack(json.dumps(stored).encode()), _BEFORE_LOSS + _ENDING)
+
+
+def ids_by_identity(db: Database) -> dict[str, int]:
+    return dict(db.rows("SELECT hex(identity), id FROM messages WHERE NOT withdrawn"))
+
+
+def _save(db: Database) -> None:
     stored = _collect(db)
     packed = pack(json.dumps(stored).encode())
     last = next(iter(paths(db.path)), None)
     if last and last.read_bytes() == packed:
         last.touch()  # found current, so not due again for a while
     elif any(stored[part] for part in Saved._fields):
-        path = made_backups_folder(db.path) / f"{datetime.now(UTC):{_NAME}}{_ENDING}"
-        with written_whole(path) as unfinished:
-            unfinished.write_bytes(packed)
+        path = _write(db.path, packed, _ENDING)
         if last and _BEFORE_LOSS not in last.name and _much_was_lost(last, path):
             last.replace(last.with_name(last.name.replace(_ENDING, _BEFORE_LOSS + _ENDING)))
         _thin(paths(db.path))
 
 
-def ids_by_identity(db: Database) -> dict[str, int]:
-    return dict(db.rows("SELECT hex(identity), id FROM messages WHERE NOT withdrawn"))
+def _write(library: Path, packed: bytes, ending: str) -> Path:
+    path = made_backups_folder(library) / f"{datetime.now(UTC):{_NAME}}{ending}"
+    with written_whole(path) as unfinished:
+        unfinished.write_bytes(packed)
+    return path
 
 
 def _is_due(db: Database) -> bool:

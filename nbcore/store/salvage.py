@@ -27,6 +27,7 @@ _SETTINGS_LEFT_BEHIND = ("vocabulary", "rescored")
 
 
 class Listed(NamedTuple):
+    identity: bytes
     traits: int
     withdrawn: int
 
@@ -50,11 +51,15 @@ class Remains:
                             seen.add(id)
                             yield id, raw
                         case [None, bytes(), _, bytes(), bytes(), bytes(), int(traits), 0 | 1]:
-                            self.listed[id] = Listed(traits, values[-1])
+                            self.listed[id] = Listed(values[1], traits, values[-1])
                         case [None, -1 | 0 | 1, 0 | 1 | 2 | 3, *_] if _fits_labels(values):
                             self.labels[id] = tuple(values[1:])
                 if done % 256 == 0:
                     progress(done, len(pages.numbers))
+
+    def labels_by_identity(self) -> dict[str, tuple[int, int]]:
+        known = self.labels.keys() & self.listed.keys()
+        return {self.listed[id].identity.hex().upper(): self.labels[id][:2] for id in known}
 
     def withdrawn(self) -> set[int]:
         return {id for id, listed in self.listed.items() if listed.withdrawn}

@@ -56,6 +56,13 @@ def ruin(path, *numbers):
             file.write(b"\xa5" * PAGE_BYTES)
 
 
+def spoil_message(path, id):
+    """Damage that only the message's own checksum shows."""
+    with Library(path, read_only=True) as library:
+        packed = library.db.value("SELECT packed FROM bodies WHERE id = ?", [id])
+    path.write_bytes(path.read_bytes().replace(packed, packed[:-9] + bytes(9)))
+
+
 def write_mbox(path, messages):
     path.write_bytes(mailbag.mbox(messages))
     return path

@@ -82,12 +82,6 @@ def test_a_damaged_library_does_not_replace_a_good_backup(path, backup):
     assert backup.read_bytes() == old
 
 
-def flip_a_message(path):
-    with Library(path) as library:
-        packed = library.db.value("SELECT packed FROM bodies WHERE id = 7")
-    path.write_bytes(path.read_bytes().replace(packed, packed[:-9] + bytes(9)))
-
-
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -96,7 +90,7 @@ def flip_a_message(path):
         lambda file: file.write_bytes(b""),
         lambda file: file.write_text("A shopping list\n" * 100),
         lambda file: file.unlink(),
-        flip_a_message,
+        lambda file: harm.spoil_message(file, 7),
     ],
 )
 def test_a_bad_backup_is_refused_and_nothing_changes(path, backup, spoil):

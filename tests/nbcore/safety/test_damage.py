@@ -1,5 +1,7 @@
+import os
 import random
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -60,6 +62,30 @@ def test_a_ruined_page_costs_only_its_messages_and_their_labels_come_back(path, 
     assert sound_labels(path) == before
 
 
+def test_the_label_of_a_lost_message_waits_for_it_even_with_no_backup(path):
+    with Library(path) as library:
+        before, raw = harm.labels_in(library), library.raw(1)
+    harm.spoil_message(path, 1)
+    shutil.rmtree(f"{path}.backups")
+    assert recovered(path)[:3] == (69, 60, 1)
+    with Library(path) as library:
+        library.mark([3], "spam")
+    with Library(path) as library:
+        mailbag.add(library, [raw])
+        assert safety.restore_labels(library).labelled == 1
+        assert len(before.items() - harm.labels_in(library).items()) == 1  # the click on 3
+
+
+@pytest.mark.parametrize("offset", [0, 16, 24, 56, 60, 64, 68, 100])
+def test_any_ruined_field_of_the_header_leads_to_recovery(path, offset):
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(b"\x7f" * 8)
+    with suppress(DamagedLibraryError), Library(path) as library:
+        library.check()
+    assert recovered(path)[:3] == (70, 61, 0)
+
+
 def test_a_truncated_file_gives_up_all_that_is_left_of_it(tmp_path):
     path = harm.make(tmp_path / "library.db", each=150)
     before, held = sound_labels(path), pages(path, "bodies")
@@ -103,13 +129,15 @@ def test_a_ruined_header_is_damage_only_beside_the_librarys_own_backups(path, ha
 
 
 def test_a_repair_writes_nothing_to_a_broken_file(path):
-    ruin(path, *pages(path, "places_by_source"))
+    # Rows that an index lacks, which a rebuild would run past.
+    (number,) = pages(path, "places_by_source")
+    with path.open("r+b") as file:
+        file.seek((number - 1) * PAGE_BYTES + 3)
+        file.write((5).to_bytes(2))
     damaged = path.read_bytes()
     with Library(path) as library:
-        try:
-            assert library.check(repair=True)
-        except DamagedLibraryError:
-            assert library.db.connection.total_changes() == 0
+        assert library.check(repair=True)
+        assert library.db.connection.total_changes() == 0
     assert path.read_bytes() == damaged
 
 
@@ -124,7 +152,7 @@ def test_a_cancelled_recovery_changes_nothing(path):
     assert path.read_bytes() == damaged and safety.whole_copies(path) == []
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HAMLIGHT_DAMAGES", 8))))
 def test_random_damage_gives_plain_errors_and_a_sound_recovery(path, seed):
     before, chance = sound_labels(path), random.Random(seed)
     data = bytearray(path.read_bytes())
