@@ -13,10 +13,9 @@ def one_marked(before: Row, after: Row) -> str:
     # The isolates keep a right-to-left subject from reordering the sentence around it.
     marked = _marked(f"“\u2068{subject}\u2069”", after.label)
     old, new = percent(before.p_spam), percent(after.p_spam)
-    if old == new:
-        return f"{marked} {tr('Its chance of being spam stays at {new}.').format(new=new)}"
+    stays = tr("Its chance of being spam stays at {new}.")
     moved = tr("Its chance of being spam went from {old} to {new}.")
-    return f"{marked} {moved.format(old=old, new=new)}"
+    return f"{marked} {(stays if old == new else moved).format(old=old, new=new)}"
 
 
 def many_marked(action: Action | None, label: Label | None) -> str:

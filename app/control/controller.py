@@ -27,6 +27,7 @@ Failed = Callable[[Exception], object]
 
 PROGRESS_SECONDS = 0.1  # between repaints of a progress bar
 REFRESH_SECONDS = 1.0  # between showing what a long job has changed so far
+REFRESH_BACKOFF = 8
 
 
 class Controller(QObject):
@@ -215,7 +216,8 @@ class Controller(QObject):
                 if due:
                     self._announce(changes)
                 self._worker.run_urgent(expected=due)
-                refreshed = time.monotonic() if due else refreshed
+                if due:  # refreshing a huge list may take only a small share of the time
+                    refreshed = now + REFRESH_BACKOFF * (time.monotonic() - now)
             if task.cancelled:
                 raise CancelledError
 

@@ -31,10 +31,7 @@ class Entry:
     weight: float
     tip: str
     evidence: Evidence | None = None
-
-    @property
-    def field(self) -> str:
-        return field_name(self.evidence.field) if self.evidence else ""
+    field: str = ""
 
 
 def entries(explanation: Explanation, room: int) -> list[Entry]:
@@ -45,7 +42,10 @@ def entries(explanation: Explanation, room: int) -> list[Entry]:
     chosen = sorted(words + signals, key=lambda item: -abs(item.weight))[:room]
     rest = explanation.log_odds - explanation.prior - sum(item.weight for item in chosen)
     return [
-        *(Entry(_name(item), item.weight, describe(item), item) for item in chosen),
+        *(
+            Entry(_name(item), item.weight, describe(item), item, field_name(item.field))
+            for item in chosen
+        ),
         Entry(
             tr("Everything else"),
             rest,

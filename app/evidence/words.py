@@ -1,5 +1,7 @@
 """Verdicts and evidence in plain words."""
 
+from functools import lru_cache
+
 from app.wording import number, signed, still_needed, tr
 from nbcore.results import Evidence, Needs, Row
 
@@ -26,8 +28,8 @@ def reason(row: Row, needs: Needs) -> str:
         close = tr("The evidence is too weak to call. Labelling this one will help.")
         return still_needed(needs) if held_back else close
     if row.verdict == "spam":
-        return tr("It is much more like the spam that you have labelled than your wanted mail.")
-    return tr("It is much more like your wanted mail than the spam that you have labelled.")
+        return tr("It is much more like your spam than your wanted mail.")
+    return tr("It is much more like your wanted mail than your spam.")
 
 
 def _about_label(row: Row, needs: Needs) -> str:
@@ -39,12 +41,13 @@ def _about_label(row: Row, needs: Needs) -> str:
     else:
         text = tr("Its folder labelled it spam.") if spam else tr("Its folder labelled it ham.")
     if row.verdict == "unsure" and still_needed(needs):
-        return f"{text} {tr('Verdicts begin after a few more labels.')}"
+        return text + " " + tr("Verdicts begin after a few more labels.")
     if row.verdict == row.label:
-        return f"{text} {tr('Hamlight has learned from it.')}"
-    return f"{text} {tr('That label decides where it is filed.')}"
+        return text + " " + tr("Hamlight has learned from it.")
+    return text + " " + tr("That label decides where it is filed.")
 
 
+@lru_cache(maxsize=256)
 def field_name(field: str) -> str:
     """Where evidence was found: nothing for the body, and a plain word for obscure headers."""
     plain = {

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from app.control.controller import Controller
@@ -47,6 +48,7 @@ class ListPane(QWidget):
         self.list.pointer_left.connect(self._catch_up)
         self.list.selectionModel().selectionChanged.connect(self._selection_changed)
         controller.leaving.connect(self._empty)
+        controller.opened.connect(self.list.messages.forget)
         controller.changed.connect(self._changed)
 
     def show_view(self, view: str, search: str) -> None:
@@ -56,12 +58,14 @@ class ListPane(QWidget):
     def update_list(self) -> None:
         self._read("asked")
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
     def _query(self) -> Query:
         return Query(self._view, self._search, self.header.order, self.header.descending)
 
     def _empty(self) -> None:
         self._listed = None
-        self.list.messages.forget()
         self.list.list_ids((), None, keep_place=False)
         self.selected.emit()
 
@@ -70,7 +74,8 @@ class ListPane(QWidget):
         total, self._total = self._total, state.stats.messages if state else 0
         self.list.messages.mark_stale()
         if not self.isVisible():
-            return  # coming back to the list reads it again
+            self._mail_waiting = True
+            return
         self.list.fetch_visible()
         if self._total < total:
             self._read("asked")  # removed mail must not linger
@@ -105,6 +110,8 @@ class ListPane(QWidget):
         if query == self._listed and listing.ids == old:
             self._offer_update(False)
             self.list.fetch_visible()
+            if reason == "chosen":
+                self.selected.emit()  # another page may have had the selection meanwhile
         elif reason in ("chosen", "asked") or not old or (reason == "mail" and self._at_rest()):
             if open_id == self.list.current_id():
                 self._replace(query, listing)

@@ -55,6 +55,7 @@ class MessageView(QFrame):
 
     def show_letter(self, letter: Letter) -> None:
         self.subject.show_passage(letter.subject)
+        self._fit_subject()
         self.body.show_passage(letter.body)
         self._name.setText(letter.sender_name or letter.sender_address or tr("(no sender)"))
         self._address.setText(letter.sender_address)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 
 from app.control.controller import Controller
 from app.control.selection import Selection
@@ -21,6 +22,7 @@ class Reader(Splitter):
         super().__init__("reader", self.message, self.evidence, right=296)
         self._controller = controller
         self._selection = selection
+        self._stale = False
         self._wanted: int | None = None
         self._letter: Letter | None = None
         self.evidence.model_chosen.connect(self._load)
@@ -32,14 +34,20 @@ class Reader(Splitter):
         self._wanted = message_id
         self._load()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._load()
+
     def _forget(self) -> None:
         self._wanted = self._letter = None
 
     def _refresh(self) -> None:
+        self._stale = True
         if self.isVisible():
             self._load()
 
     def _load(self) -> None:
+        self._stale = False
         if self._wanted is not None:
             job = partial(
                 load, message_id=self._wanted, model=self.evidence.model, letter=self._letter

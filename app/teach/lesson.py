@@ -17,10 +17,10 @@ class Question(NamedTuple):
 class Lesson:
     def __init__(self) -> None:
         self._asked: list[int] = []
-        self._skipped: set[int] = set()
+        self._skipped: list[int] = []
 
     def skip(self, ids: list[int]) -> None:
-        self._skipped.update(ids)
+        self._skipped += [id_ for id_ in ids if id_ not in self._skipped]
 
     def forget_skips(self) -> None:
         self._asked = [id_ for id_ in self._asked if id_ not in self._skipped]

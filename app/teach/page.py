@@ -82,7 +82,7 @@ class TeachPage(QWidget):
         if state is None or not self.isVisible():
             return
         ids = [] if question.id is None else [question.id]
-        if ids != self._selection.ids:
+        if ids != self._selection.ids or not ids:
             self._selection.select(ids)
             self.reader.open(question.id)
         if not ids:

@@ -1,10 +1,19 @@
 """Backing up, restoring, and a library that will not open."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from nbcore import Library
 from tests.app import driver
+
+
+@pytest.fixture
+def path(trained, tmp_path):
+    """A trained library that nothing else has open, as restoring requires."""
+    trained.backup(tmp_path / "mine.db")
+    Library(tmp_path / "mine.db").close()  # which makes the automatic copy of its labels
+    return tmp_path / "mine.db"
 
 
 def pick_file(user, path):
@@ -14,9 +23,8 @@ def pick_file(user, path):
     user.wait()
 
 
-def test_a_backup_is_restored_after_asking(open_window, trained, tmp_path):
-    trained.close()
-    user = open_window(trained.path)
+def test_a_backup_is_restored_after_asking(open_window, path, tmp_path):
+    user = open_window(path)
     user.choose("File", "Back Up Library…")
     pick_file(user, tmp_path / "copy.db")
     user.activate()
@@ -29,10 +37,9 @@ def test_a_backup_is_restored_after_asking(open_window, trained, tmp_path):
     assert "30 spam, 30 ham" in user.sees
 
 
-def test_restoring_what_is_no_backup_changes_nothing(open_window, trained, tmp_path):
-    trained.close()
+def test_restoring_what_is_no_backup_changes_nothing(open_window, path, tmp_path):
     (tmp_path / "notes.db").write_text("Not a library.")
-    user = open_window(trained.path)
+    user = open_window(path)
     user.choose("File", "Restore from Backup…")
     pick_file(user, tmp_path / "notes.db")
     user.answer("Restore")
@@ -40,9 +47,8 @@ def test_restoring_what_is_no_backup_changes_nothing(open_window, trained, tmp_p
     assert user.listed == 100
 
 
-def test_labels_are_put_back_from_an_automatic_copy(open_window, trained):
-    trained.close()
-    user = open_window(trained.path)
+def test_labels_are_put_back_from_an_automatic_copy(open_window, path):
+    user = open_window(path)
     user.choose("Edit", "Reset Training…")
     user.answer("Reset")
     user.choose("File", "Put Labels Back…")
@@ -52,20 +58,20 @@ def test_labels_are_put_back_from_an_automatic_copy(open_window, trained):
     assert "30 spam, 30 ham" in user.sees
 
 
-def test_a_damaged_library_is_set_aside_and_recovered(open_window, trained):
-    trained.close()
-    with trained.path.open("r+b") as file:
+def test_a_damaged_library_is_set_aside_and_recovered(open_window, trained, path):
+    newest = trained.messages()[0].subject
+    with path.open("r+b") as file:
         file.seek(100)  # past the file's header, into the list of its tables
         file.write(b"\xff" * 8)
-    damaged = trained.path.read_bytes()
-    user = open_window(trained.path)
+    damaged = path.read_bytes()
+    user = open_window(path)
     assert "Your library is damaged" in user.sees
-    assert trained.path.read_bytes() == damaged
+    assert path.read_bytes() == damaged
     user.click("Recover")
     assert "Messages recovered" in user.answer("OK")
-    assert any(p.is_file() and p.read_bytes() == damaged for p in trained.path.parent.rglob("*"))
-    with Library(trained.path) as recovered:
-        assert recovered.check() == []
+    assert any(p.is_file() and p.read_bytes() == damaged for p in path.parent.rglob("*"))
+    assert (user.listed, user.subject) == (100, newest)
+    assert "30 spam, 30 ham" in user.sees
 
 
 def test_a_file_that_is_no_library_is_named_and_left_alone(open_window, tmp_path):

@@ -61,9 +61,26 @@ def test_new_mail_waits_until_the_pointer_leaves_the_list(user, trained):
     assert user.listed == 100
     messages.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
     QApplication.sendEvent(messages, QEvent(QEvent.Type.Leave))
-    user.wait()
-    assert "Just arrived" in user.rows[0]
+    driver.wait_until(lambda: "Just arrived" in user.rows[0])
     assert user.subject == subject
+
+
+def test_keys_work_again_after_a_visit_to_another_page(user):
+    user.go_to("Teach")
+    user.go_to("All Mail")
+    user.press("H")
+    assert "Your label: Ham" in user.rows[0]
+
+
+def test_a_hidden_window_catches_up_when_it_comes_forward(user, trained):
+    user.window.hide()
+    trained.mark([trained.messages()[0].id], "ham")
+    mailbag.add(trained, [mailbag.message("Just arrived", hour=900)])
+    driver.wait_until(lambda: user.window.controller.state.stats.messages == 101)
+    user.window.come_forward()
+    driver.wait_until(lambda: "Just arrived" in user.rows[0])
+    user.wait()
+    assert "You labelled it ham." in user.sees
 
 
 def test_a_label_from_a_command_appears(user, trained, hamlight):

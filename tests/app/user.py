@@ -107,7 +107,7 @@ class User:
     def rows(self):
         """The first few rows, as a screen reader speaks them."""
         model = self.named("Messages").model()
-        return [model.index(row).data(SPOKEN) for row in range(min(model.rowCount(), 8))]
+        return [model.index(row).data(SPOKEN) or "" for row in range(min(model.rowCount(), 8))]
 
     @property
     def evidence(self):
