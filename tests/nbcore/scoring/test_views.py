@@ -74,6 +74,13 @@ def test_teach_finds_the_rare_class_quickly(library):
     assert library.stats().spam > 0 < library.stats().ham
 
 
+def test_teach_does_not_serve_near_copies_in_a_row(trained):
+    blend = " ".join(mailbag.SPAM_WORDS[:10] + mailbag.HAM_WORDS[:10])
+    copies = receive(trained, [mailbag.message(body=f"{blend} {n}") for n in range(5)])
+    assert [row.id in copies for row in trained.teach(3)] == [True, False, False]
+    assert trained.teach(skip=copies[:1])[0].id not in copies
+
+
 def test_a_slip_heads_the_labels_to_check(trained):
     trained.mark([61], "ham")
     assert trained.doubtful_labels()[0].id == 61

@@ -1,0 +1,71 @@
+"""docs/commands.md is complete, and its examples run."""
+
+import doctest
+import inspect
+import re
+import shlex
+from operator import attrgetter
+from pathlib import Path
+
+import pytest
+
+from tests import mailbag
+from tests.nbcore.looking import write
+
+PAGE = (Path(__file__).parents[3] / "docs/commands.md").read_text("utf-8")
+
+
+def blocks(language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL))
+
+
+@pytest.fixture
+def mail(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "Junk.mbox", mailbag.mbox(mailbag.spam(30)))
+    write(tmp_path / "Archive.mbox", mailbag.mbox(mailbag.ham(30)))
+    write(tmp_path / "Inbox.mbox", mailbag.mbox(mailbag.ham(20, start=30)))
+    pitch = " ".join(mailbag.SPAM_WORDS)
+    write(tmp_path / "offer.eml", mailbag.message("Claim your prize", pitch))
+
+
+def test_the_commands_print_what_the_page_shows(command, mail):
+    examples = re.findall(r"^\$ hamlight (.*)\n((?:[^$].*\n)*)", blocks("console"), re.MULTILINE)
+    assert examples
+    for line, shown in examples:
+        status, out, err = command(*shlex.split(line))
+        assert (status, err) == (0, "")
+        assert doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), out
+
+
+def test_the_python_prints_what_its_comments_say(mail, capsys):
+    exec(blocks("python"), {})
+    assert capsys.readouterr().out.split() == re.findall(r"print.*# (.*)", blocks("python")) != []
+
+
+def test_the_page_has_every_command_with_exactly_its_options(command):
+    def help_for(*name):
+        return re.sub(r"\x1b\[[\d;]*m", "", command(*name, "--help").out)
+
+    def options(text):
+        return set(re.findall(r"--[a-z-]+", text)) - {"--help"}
+
+    tables = PAGE.partition("## JSON")[0]
+    rows = dict(re.findall(r"^\| `([a-z-]+)([^`]*)` \|", tables, re.MULTILINE))
+    names = re.findall(r"^\W{2}([a-z-]+)  ", help_for().partition("Commands")[2], re.MULTILINE)
+    assert sorted(rows) == sorted(names) != []
+    for name, usage in rows.items():
+        listed = re.findall(r"^\W[ *]{1,4}(--.*?)(?:  [A-Z<]|$)", help_for(name), re.MULTILINE)
+        assert options(usage) == options(" ".join(listed)) - {"--smoothing"}, name
+
+
+def test_the_calls_have_the_parameters_that_the_page_gives(library):
+    calls = re.findall(r"`([a-z_.]+)\((.*?)\)`", PAGE.partition("## Python")[2])
+    assert calls
+    for name, given in calls:
+        parameters = inspect.signature(attrgetter(name)(library)).parameters.values()
+        real = [
+            each.name if each.default is each.empty else f"{each.name}={each.default!r}"
+            for each in parameters
+        ]
+        assert ", ".join(real).startswith(given.replace('"', "'")), name
