@@ -90,6 +90,7 @@ def _with_markers(
         host = address.host(QUrl.ComponentFormattingOption.FullyEncoded) or address.scheme()
         if start < end or host != previous:  # a row of linked images needs only one marker
             plain = text[start:end] == url and not address.userInfo()
-            marked.append((start, end, url, "\u00a0↗" if plain else f" ↗\u00a0{host} "))
+            gap = " " if text[end : end + 1].isalnum() else ""
+            marked.append((start, end, url, "\u00a0↗" if plain else f" ↗\u00a0{host}{gap}"))
         previous = host
     return marked
