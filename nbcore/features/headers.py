@@ -26,7 +26,7 @@ _LIST_BOILERPLATE = re.compile(
     rb"list-(?!id)|x-beenthere|x-mailman|errors-to|sender|precedence|x-loop"
     rb"|mailing-list|x-original-date"
 )
-_FIELD = re.compile(rb"^(([^\s:]+)[ \t]*:.*\n(?:[ \t].*\n)*)", re.MULTILINE)
+_FIELD = re.compile(rb"^(([^\s:]{1,100}+)[ \t]*+:.*+\n(?:[ \t].*+\n)*+)", re.MULTILINE)
 # These are read decoded, so that their encoding cannot hide their words.
 _READ_ELSEWHERE = (b"subject", b"from")
 

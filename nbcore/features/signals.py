@@ -49,8 +49,8 @@ def authentication(message: Message) -> dict[str, str]:
     results: dict[str, str] = {}
     header = _COMMENT.sub("", message.header("authentication-results").lower())
     for method, result in _AUTHENTICATION.findall(header):
-        # One good signature among several is enough. The others have one true result, the first.
-        if method not in results or (method, result) == ("dkim", "pass"):
+        # One good signature among several is enough, but nothing makes up for another failure.
+        if method not in results or result == ("pass" if method == "dkim" else "fail"):
             results[method] = result
     # Servers add their headers on top. Beneath From, the sender wrote it, and may only confess.
     if 0 <= head.find(b"\nfrom:") < position:

@@ -119,6 +119,7 @@ def test_a_look_alike_domain_does_not_pass_for_the_real_one():
         (["mx; spf=fail", "mx; spf=pass; dmarc=pass"], [], ["spf fail"]),
         (["mx; spf=fail (of (a); dmarc=pass)"], [], ["spf fail"]),
         (["mx; dmarc=fail; dmarc=pass"], [], ["dmarc fail"]),
+        (["mx; dmarc=pass; dmarc=fail"], [], ["dmarc fail"]),
         (["mx;\n dkim=fail;\n dkim=pass"], [], ["dkim pass"]),
         ([], ["mx; spf=pass; dmarc=pass"], []),
     ],
