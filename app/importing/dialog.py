@@ -26,7 +26,7 @@ MOST_PROBLEMS = 3
 
 
 class ImportDialog(QDialog):
-    """Once it is accepted, `paths` and `folders` say what the user chose."""
+    """Once it is accepted, `paths`, `folders` and `paths_to_watch` say what the user chose."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -34,6 +34,7 @@ class ImportDialog(QDialog):
         self.setAcceptDrops(True)
         self.paths: list[Path] = []
         self.folders = FolderModel(self)
+        self._watch = QCheckBox(tr("Keep &watching these folders for new mail"))
         self._survey = Survey(self)
         self._places = Places()
         self._problems = label(role="error", wrap=True)
@@ -62,6 +63,15 @@ class ImportDialog(QDialog):
         if paths:
             self._survey.add(paths)
             self._show_state()
+
+    def paths_to_watch(self) -> list[Path]:
+        """The chosen paths that hold a ticked folder, if the user wants them watched."""
+        folders = self._watchable() if self._watch.isChecked() else []
+        return [
+            path
+            for path in self.paths
+            if any(each.is_relative_to(path) or path.is_relative_to(each) for each in folders)
+        ]
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         accept_files(event)
@@ -100,7 +110,7 @@ class ImportDialog(QDialog):
         layout.addWidget(table, 1)
         layout.addLayout(below)
         hint = tr("Tick All ham for a folder with no spam in it: that teaches Hamlight fastest.")
-        for part in (label(hint, "muted", wrap=True), marks):
+        for part in (label(hint, "muted", wrap=True), marks, self._watch):
             layout.addWidget(part)
         return preview
 
@@ -121,6 +131,10 @@ class ImportDialog(QDialog):
         layout.addWidget(self._preview, 1)
         layout.addWidget(buttons)
         self.resize(self.fontMetrics().averageCharWidth() * 120, self.fontMetrics().height() * 35)
+
+    def _watchable(self) -> list[Path]:
+        folders = (preview.folders[0] for preview in self.folders.included())
+        return [folder.path for folder in folders if not folder.is_lone_message]
 
     def _show_found(self, paths: list[Path], previews: list[Preview]) -> None:
         self.paths += [path for path in paths if path not in self.paths]
@@ -149,3 +163,4 @@ class ImportDialog(QDialog):
         self._empty.setVisible(not self.paths)
         self._preview.setVisible(bool(self.paths))
         self._import.setEnabled(bool(included) and not searching)
+        self._watch.setEnabled(bool(self._watchable()))

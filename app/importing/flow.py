@@ -30,10 +30,14 @@ def import_mail(controller: Controller, parent: QWidget, paths: Sequence[Path] =
 
 
 def _start(controller: Controller, parent: QWidget, dialog: ImportDialog) -> None:
-    paths, choices = dialog.paths, dialog.folders.choices()
+    paths, choices, watched = dialog.paths, dialog.folders.choices(), dialog.paths_to_watch()
 
     def job(library: Library, progress: Progress) -> ImportSummary:
-        return library.import_mail(paths, folder_labels=choices, progress=progress)
+        summary = library.import_mail(paths, folder_labels=choices, progress=progress)
+        if not summary.cancelled:  # or else the watch would bring in the rest
+            for path in watched:
+                library.watches.add(path, folder_labels=choices)
+        return summary
 
     def report(summary: ImportSummary) -> None:
         # A line, not a dialog: the user may be labelling by now, and keys would land in it.

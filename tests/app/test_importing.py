@@ -105,6 +105,16 @@ def test_the_proposal_can_be_changed(newcomer, library):
     assert labels(library) == {"holiday": "ham", "photos": "ham", "prize": None, "reply": None}
 
 
+@pytest.mark.parametrize("watching", [False, True])
+def test_folders_are_watched_only_when_asked(newcomer, library, home, watching):
+    dialog, _ = preview_thunderbird(newcomer)
+    drop(dialog, write(home, {"a.eml": mail("a")}) / "a.eml")
+    shows(dialog, "7 messages")
+    driver.find_button(dialog, "Keep watching these folders for new mail").setChecked(watching)
+    newcomer.answer("Import")
+    assert [watch.path for watch in library.watches.all()] == [home / PROFILE] * watching
+
+
 def test_dropped_files_share_a_line_and_a_stray_one_is_named(newcomer, library, home):
     write(home, {"a.eml": mail("a"), "b.eml": mail("b"), "cat.jpg": b"\xff\xd8\xff"})
     drop(newcomer.window, home / "a.eml", home / "cat.jpg", home / "b.eml")
@@ -136,12 +146,16 @@ def test_a_folder_can_be_chosen_and_cancelling_imports_nothing(newcomer, library
 def test_a_stopped_import_says_so_and_can_be_finished(newcomer, library, monkeypatch):
     controller, import_mail = newcomer.window.controller, type(library).import_mail
 
-    def stopped_at_once(*arguments, **options):
-        next(task for task in controller.tasks if task.title).cancel()
-        return import_mail(*arguments, **options)
+    def stopped_once_begun(*arguments, progress, **options):
+        def press_cancel(done, total):
+            if total:
+                next(task for task in controller.tasks if task.title).cancel()
+            progress(done, total)
+
+        return import_mail(*arguments, progress=press_cancel, **options)
 
     with monkeypatch.context() as patch:
-        patch.setattr(type(library), "import_mail", stopped_at_once)
+        patch.setattr(type(library), "import_mail", stopped_once_begun)
         preview_thunderbird(newcomer)
         newcomer.answer("Import")
     assert "Import the same mail again to go on." in newcomer.sees
