@@ -63,6 +63,8 @@ def run(open_window: Callable[[Path], int]) -> None:
 
             print(metadata.version("hamlight"))
             raise typer.Exit
+        if sys.stdout:  # at exit, a closed pipe or a full disk could no longer be reported
+            ctx.call_on_close(sys.stdout.flush)
         ctx.obj = library or default_library_path()
         if ctx.invoked_subcommand is None:
             raise typer.Exit(open_window(ctx.obj))

@@ -24,11 +24,16 @@ TEXT_GRAM_BYTES = 800  # from the start
 HEAD_GRAM_BYTES = 1000  # from the end, which the sender wrote
 
 # Each group of features has its own range of slots, so sorting a message's slots groups them.
-WORDS, PAIRS, TEXT_GRAMS, HEAD, HEAD_GRAMS = range(5)
-_GROUP_BITS = np.array([19, 21, 19, 19, 19], np.uint32)
+WORDS, PAIRS, TEXT_GRAMS, SHAPES, HEAD, HEAD_GRAMS = range(6)
+_GROUP_BITS = np.array([19, 21, 19, 16, 19, 19], np.uint32)
 _GROUP_STARTS = np.append(0, np.cumsum(1 << _GROUP_BITS)).astype(np.uint32)
 SLOTS = int(_GROUP_STARTS[-1])
 _GRAM_MIXER = np.uint32(0x9E3779B1)
+# SHAPES are the text's 4-grams again, with every letter as "a" and every digit as "0".
+_SHAPE_OF = bytes.maketrans(
+    b"abcdefghijklmnopqrstuvwxyz0123456789" + bytes(range(128, 256)),
+    b"a" * 26 + b"0" * 10 + b"x" * 128,
+)
 
 # A message's first sections. Its signals and headers follow, and make up its head.
 SUBJECT, BODY, BLANK, FIRST_OF_HEAD = range(4)
@@ -63,6 +68,11 @@ class _Extent(NamedTuple):
     text_grams: slice
     head_grams: slice
 
+    @property
+    def grams(self) -> list[tuple[slice, int]]:
+        text, head = self.text_grams, self.head_grams
+        return [(text, TEXT_GRAMS), (text, SHAPES), (head, HEAD_GRAMS)]
+
 
 class Layout:
     """Some messages laid out as sections (subject, body, signals, headers), and their features."""
@@ -75,7 +85,8 @@ class Layout:
             self._firsts.append(len(self.sections))
         texts, fields = zip(*self.sections, strict=True)
         self.tokens = tokens = Tokens(texts)
-        self._four_bytes: Slots = np.ndarray(len(tokens.buffer) - 3, "<u4", tokens.buffer, 0, (1,))
+        self._four_bytes = _windows(tokens.buffer)
+        self._four_shapes = _windows(tokens.buffer.translate(_SHAPE_OF))
 
         lengths = np.diff(tokens.firsts)
         salts = np.fromiter(map(_salt, fields), np.uint64).repeat(lengths)
@@ -96,8 +107,9 @@ class Layout:
 
     def vectors(self) -> Iterator[Vector]:
         words, pairs = self._words, self._pairs
-        for text, head, text_grams, head_grams in self._extents():
-            grams = self._grams(text_grams, TEXT_GRAMS), self._grams(head_grams, HEAD_GRAMS)
+        for extent in self._extents():
+            text, head = extent.text, extent.head
+            grams = [self._grams(read, group) for read, group in extent.grams]
             slots = np.concatenate((words[text], pairs[text], words[head], pairs[head], *grams))
             slots.sort()
             is_first = np.empty(len(slots), bool)
@@ -114,7 +126,7 @@ class Layout:
             partner = np.arange(read.start, read.stop) + self._has_next[read]
             yield Occurrences(self._words[read], [starts[read]])
             yield Occurrences(self._pairs[read], [starts[read], starts[partner]])
-        for read, group in ((extent.text_grams, TEXT_GRAMS), (extent.head_grams, HEAD_GRAMS)):
+        for read, group in extent.grams:
             first_byte = np.arange(read.start, read.stop)
             yield Occurrences(self._grams(read, group), [first_byte + byte for byte in range(4)])
 
@@ -132,10 +144,15 @@ class Layout:
             )
 
     def _grams(self, read: slice, group: int) -> Slots:
-        slots = self._four_bytes[read] * _GRAM_MIXER
+        slots = (self._four_shapes if group == SHAPES else self._four_bytes)[read] * _GRAM_MIXER
         slots >>= 32 - _GROUP_BITS[group]
         slots += _GROUP_STARTS[group]
         return slots
+
+
+def _windows(buffer: bytes) -> Slots:
+    """The four bytes that begin at each position, as one number."""
+    return np.ndarray(len(buffer) - 3, "<u4", buffer, strides=(1,))
 
 
 @lru_cache(maxsize=4096)

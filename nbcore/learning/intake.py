@@ -31,20 +31,25 @@ class Arrival(NamedTuple):
     @classmethod
     def of(cls, found: Found, label: ImportLabel, by_folder: bool = True) -> "Arrival":
         sign, origin = 0, Rank.NONE
-        if label == "none" or found.role in ("sent", "drafts"):
-            pass
-        elif label != "auto":
-            sign, origin = SIGNS[label], Rank.FOLDER
+        if label != "auto":
+            sign, origin = SIGNS[None if label == "none" else label], Rank.FOLDER
         elif found.flag:
             sign, origin = SIGNS[found.flag], Rank.FLAG
         elif found.role == "junk" and by_folder:
             sign, origin = SIGNS["spam"], Rank.FOLDER
         return cls(found.source, found.role, found.partial, sign, origin)
 
+    @property
+    def traits(self) -> int:
+        partial = Trait.PARTIAL.value if self.partial else 0
+        return partial | (Trait.OUTGOING.value if self.role in ("sent", "drafts") else 0)
 
-def _traits(arrival: Arrival) -> int:
-    partial = Trait.PARTIAL.value if arrival.partial else 0
-    return partial | (Trait.OUTGOING.value if arrival.role in ("sent", "drafts") else 0)
+    def gives_label(self, traits: int) -> bool:
+        """Never to the user's own mail, nor where a folder only echoes Hamlight's own verdict."""
+        barred = Trait.OUTGOING.value
+        if self.sign > 0 and self.origin == Rank.FOLDER:
+            barred |= Trait.OWN_VERDICT.value
+        return bool(self.sign) and not traits & barred
 
 
 class Intake:
@@ -60,7 +65,7 @@ class Intake:
         db, standings = self._db, self._memory.standings
         filing = Filing(db, digest, len(standings), asked)
         ids = [
-            filing.file(number, each.source, _traits(each)) for number, each in enumerate(arrivals)
+            filing.file(number, each.source, each.traits) for number, each in enumerate(arrivals)
         ]
         filing.write()
         self._replace(filing.replacements)
@@ -77,8 +82,7 @@ class Intake:
         for id, arrival in zip(ids, arrivals, strict=True):
             if id:
                 standing = targets.get(id) or standings[id]._replace(present=True)
-                is_echo = arrival.sign > 0 and filing.traits[id] & Trait.OWN_VERDICT.value
-                if arrival.sign and not (is_echo and arrival.origin == Rank.FOLDER):
+                if arrival.gives_label(filing.traits[id]):
                     standing = standing.claimed(arrival.sign, arrival.origin)
                 targets[id] = standing
         for id, target in targets.items():

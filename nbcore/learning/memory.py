@@ -118,7 +118,8 @@ class Memory:
         relabelled = before["sign"] != after["sign"]
         if relabelled.any() or (before["coefficient"] != after["coefficient"]).any():
             self._note_new_model(int(np.count_nonzero(relabelled)))
-        if action is not None and len(entries):
+        # An import can be undone while it runs.
+        if action is not None and len(entries) and journal.is_in_force(self.db, action):
             changed = np.count_nonzero(relabelled | (before["present"] != after["present"]))
             journal.append(self.db, action, entries, int(changed))
 

@@ -18,7 +18,9 @@ _REPLAYS, _EARLY_REPLAYS, _EARLY_UNTIL = 6, 20, 200
 # And so many others are tried, in case the boundary has moved towards them.
 _PROBES = 2
 _MOST_PROBES = 48
-_MOST_REPLAYS = 4000
+# After bulk learning the boundary is swept until it is nearly still, or this many steps for each
+# label are spent. In a small library, all the labelled mail is swept.
+_SWEEPS, _MOST_REPLAYS, _ALL_AT_HAND = 20, 4000, 2000
 # A sweep in random order ends when, of this many messages, fewer than 1 in 100 moved the weights.
 _QUIET_STRETCH = 2000
 
@@ -58,15 +60,22 @@ class Solver:
                 if 100 * moves < seen:
                     break
                 seen = moves = 0
-        for _ in range(2):
-            for _ in self._sweep(self._most_due(min(2 * labels, _MOST_REPLAYS)), action, between):
-                pass
+        labelled = np.flatnonzero(self._memory.standings.sign)
+        steps_left = min(_SWEEPS * labels, 2 * _MOST_REPLAYS)
+        while steps_left > 0:
+            if len(labelled) <= min(2 * labels + _EARLY_UNTIL, _ALL_AT_HAND):
+                ids = self._sample(labelled, len(labelled))
+            else:
+                ids = self._most_due(min(2 * labels, _MOST_REPLAYS))
+            if 20 * sum(moved for _, moved in self._sweep(ids, action, between)) <= len(ids):
+                break
+            steps_left -= len(ids)
 
     def _sweep(
         self, ids: Sequence[int], action: int | None, between: Callable[[], None]
     ) -> Iterator[tuple[int, int]]:
         """Yields each batch's size, and how many of it moved the weights."""
-        for vectors in self._memory.mail.vectors(ids, keep=False, while_waiting=between):
+        for vectors in self._memory.mail.vectors(ids, len(ids) <= _ALL_AT_HAND, between):
             with self._memory.changing(durable=False):
                 moved = self._steps(vectors)
                 self._memory.save(action)
@@ -119,7 +128,7 @@ class Solver:
         )
 
     def _sample(self, ids: Ids, count: int) -> list[int]:
-        """At random, but the same whenever the same labels are given in the same order."""
-        chance = np.random.default_rng(self._memory.table.totals)
+        """At random, but the same whenever the same things are done in the same order."""
+        chance = np.random.default_rng([self._memory.revision, *self._memory.table.totals])
         chosen: list[int] = chance.choice(ids, min(count, len(ids)), replace=False).tolist()
         return chosen

@@ -17,7 +17,7 @@ from nbcore.features.vectors import SLOTS, Vector
 _FIXED_POINT = 1 << 16
 # For each group of features: its length, and how many it is taken to have besides its own. That
 # keeps a head of only a few lines from counting as much as a full one.
-_GROUPS = ((1.0, 0), (0.5, 0), (1.2, 0), (1.5, 100), (1.5, 100))
+_GROUPS = ((1.0, 0), (0.5, 0), (1.2, 0), (0.7, 0), (1.5, 100), (1.5, 100))
 # A fourth, unused number keeps each row within one cache line. Fetching rows is the main cost.
 _SPAM, _HAM, _SUM, _COLUMNS = 0, 1, 2, 4
 # Enough to spread numpy's overhead, and few enough for the arrays to stay in cache.

@@ -15,7 +15,6 @@ class Senders:
         self._memory = memory
         self._numbers: dict[str, int] = {"": 0}
         self._sender = np.zeros(1, np.int32)
-        self._traits = np.zeros(1, np.uint8)
 
     @property
     def addresses(self) -> list[str]:
@@ -29,20 +28,14 @@ class Senders:
         return self._sender
 
     def have(self, trait: Trait) -> NDArray[np.bool_]:
-        self._catch_up()
-        return self._traits & trait.value > 0
+        size = len(self._memory.standings)
+        ids = messages.ids_with(self._memory.db, trait)
+        return np.bincount(ids, minlength=size)[:size] > 0
 
     def _catch_up(self) -> None:
         known, size = len(self._sender), len(self._memory.standings)
         if known != size:
-            self._sender, self._traits = (
-                np.resize(self._sender, size),
-                np.resize(self._traits, size),
-            )
-            self._sender[known:] = self._traits[known:] = 0
-            rows = messages.senders(self._memory.db, range(known, size))
-            ids = [id for id, _, _ in rows]
-            self._sender[ids] = [
-                self._numbers.setdefault(row[1], len(self._numbers)) for row in rows
-            ]
-            self._traits[ids] = [traits for _, _, traits in rows]
+            self._sender = np.resize(self._sender, size)
+            self._sender[known:] = 0
+            for id, address in messages.senders(self._memory.db, range(known, size)):
+                self._sender[id] = self._numbers.setdefault(address, len(self._numbers))

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.errors import DamagedLibraryError, LibraryError
+from nbcore.store.files import log_of
 
 # Another process's bulk mark or undo is one transaction, and may take this long.
 _WAIT_FOR_WRITER_MS = 120_000
@@ -49,6 +50,12 @@ def create_private(path: Path) -> None:
         raise LibraryError(f"Cannot create {path}: {error.strerror}.") from error
 
 
+def _is_frozen(path: Path) -> bool:
+    """SQLite could make no side files for it, or would leave read-only ones that block it later."""
+    writable = os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+    return not writable and not log_of(path).exists()
+
+
 def as_json(values: Iterable[Any]) -> str:
     """Many values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return json.dumps(list(values))
@@ -64,7 +71,11 @@ class Database:
         with plain_errors(self.path):
             # An absolute path cannot be mistaken for one of SQLite's special names.
             name = str(path.absolute()) if path else ":memory:"
-            self.connection = apsw.Connection(name, flags=apsw.SQLITE_OPEN_READWRITE)
+            flags = apsw.SQLITE_OPEN_READWRITE
+            if path and _is_frozen(path):
+                name = path.resolve().as_uri() + "?immutable=1"
+                flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+            self.connection = apsw.Connection(name, flags=flags)
             self.connection.set_busy_timeout(_WAIT_FOR_WRITER_MS)
         self._read_only = read_only
 

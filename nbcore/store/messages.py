@@ -23,7 +23,7 @@ CREATE TABLE messages (
 );
 CREATE INDEX messages_by_date ON messages (date);
 CREATE INDEX withdrawn_messages ON messages (id) WHERE withdrawn;
-CREATE INDEX partial_messages ON messages (id) WHERE traits & 1;
+CREATE INDEX unusual_messages ON messages (traits) WHERE traits;
 CREATE TABLE bodies (
     id INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
     packed BLOB NOT NULL  -- the message as it was found, compressed with Zstandard
@@ -96,17 +96,7 @@ def find(db: Database, identities: Iterable[bytes]) -> dict[bytes, Stored]:
 
 
 def any_partial(db: Database) -> bool:
-    return bool(db.value("SELECT 1 FROM messages WHERE traits & 1 LIMIT 1"))
-
-
-def find_other_copy(db: Database, heading: Heading) -> Stored | None:
-    """The complete copy of a partial message, or the reverse. Their texts may differ."""
-    rows = db.rows(
-        "SELECT id, traits FROM messages"
-        " WHERE date = ? AND address = ? AND subject = ? AND (traits & 1) != ? LIMIT 1",
-        [heading.date, heading.address, heading.subject, heading.traits & 1],
-    )
-    return Stored(*rows[0]) if rows else None
+    return bool(db.value("SELECT 1 FROM messages WHERE traits AND traits & 1 LIMIT 1"))
 
 
 def headings(db: Database, ids: Iterable[int]) -> dict[int, Heading]:
@@ -117,9 +107,9 @@ def headings(db: Database, ids: Iterable[int]) -> dict[int, Heading]:
     return {row[0]: Heading(*row[1:]) for row in rows}
 
 
-def senders(db: Database, ids: range) -> list[tuple[int, str, int]]:
-    """The id, sender's address and traits of each message in a range."""
-    sql = "SELECT id, address, traits FROM messages WHERE id >= ? AND id < ?"
+def senders(db: Database, ids: range) -> list[tuple[int, str]]:
+    """The id and the sender's address of each message in a range."""
+    sql = "SELECT id, address FROM messages WHERE id >= ? AND id < ?"
     return db.rows(sql, [ids.start, ids.stop])
 
 
@@ -132,6 +122,10 @@ def packed_bodies(db: Database, ids: Iterable[int]) -> Iterator[tuple[int, bytes
 
 def sorted_ids(db: Database, order: str) -> NDArray[np.int64]:
     return db.ids(f"SELECT id FROM messages ORDER BY {_SORT_KEYS[order]}, id")
+
+
+def ids_with(db: Database, trait: Trait) -> NDArray[np.int64]:
+    return db.ids("SELECT id FROM messages WHERE traits AND traits & ?", [trait])
 
 
 def withdrawn_ids(db: Database) -> NDArray[np.int64]:
