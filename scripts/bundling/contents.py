@@ -24,6 +24,7 @@ UNUSED_MODULES = [
     "numpy.polynomial",
     "numpy.testing",
     "pydoc_data",
+    "psutil",
     "pytest",
     "scipy",
     "setuptools",
@@ -41,7 +42,7 @@ _QT_PLUGINS = re.compile(
     r"|wayland-shell-integration/libxdg-shell)"
 )
 _UNUSED_FILES = re.compile(
-    r"/translations/|opengl32sw|direct_url\.json|__pycache__|\.(c|h|pxd|pxi|pyi|pyx)$"
+    r"/translations/|opengl32sw|dist-info/(?!METADATA|entry_points)|__pycache__|\.(c|h|pxd|pxi|pyi|pyx)$"
 )
 # Every Linux has these, and an older copy would break the libraries of a newer system.
 _FROM_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
@@ -69,7 +70,11 @@ def choose(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list
 
 def choose_modules(modules: list[Entry]) -> list[Entry]:
     """Rich brings Pygments, with a lexer for every language, though it never colours code here."""
-    return [entry for entry in modules if not re.match(r"pygments\.lexers\.[a-z]", entry[0])]
+    return [
+        entry
+        for entry in modules
+        if not re.match(r"pygments\.(lexers|formatters)\.[a-z]", entry[0])
+    ]
 
 
 def shrink(binaries: list[Entry], folder: Path) -> list[Entry]:

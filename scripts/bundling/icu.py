@@ -9,9 +9,9 @@ import struct
 import subprocess
 from pathlib import Path
 
-# Sorting, as in file dialogs; time zones; and the small tables at the top of the package.
+# What Qt needs to sort, as in file dialogs, and to name time zones and charsets.
 _KEPT = re.compile(
-    rb"/(coll/(root|res_index)\.res|(coll/)?\w+\.(icu|nrm)"
+    rb"/(coll/(root|res_index)\.res|coll/ucadata\.icu|cnvalias\.icu"
     rb"|(root|pool|res_index|zoneinfo64|metaZones|timezoneTypes|keyTypeData|likelySubtags)\.res)"
 )
 _ALIGNMENT = 16

@@ -56,10 +56,13 @@ TESTING = (
     Need("xdotool", "xdotool", "xdotool"),
     Need("strace", "strace", "strace"),
 )
-BUILDING = (
+BUILDING: tuple[Need, ...] = (
     Need("objdump", "binutils", "binutils"),
     Need("/usr/share/fonts/**/DejaVuSans.ttf", "fonts-dejavu-core", "dejavu-sans-fonts"),
 )
+if sys.base_prefix == "/usr":  # a system's own Python keeps its shared library in another package
+    _VERSION = f"3.{sys.version_info.minor}"
+    BUILDING += (Need(f"libpython{_VERSION}.so.1.0", f"libpython{_VERSION}"),)
 
 
 def provide(*needs: Need) -> None:
