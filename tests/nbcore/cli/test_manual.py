@@ -43,20 +43,26 @@ def test_the_python_prints_what_its_comments_say(mail, capsys):
     assert capsys.readouterr().out.split() == re.findall(r"print.*# (.*)", blocks("python")) != []
 
 
+def options_in(text):
+    """A switch counts once, whether or not its negative form is shown."""
+    return set(re.findall(r"--(?:no-)?([a-z-]+)", text)) - {"help"}
+
+
+def real_commands(command, *path):
+    """Each command and its options, as --help shows them."""
+    shown = re.sub(r"\x1b\[[\d;]*m", "", command(*path, "--help").out)
+    names = re.findall(r"^\W{2}([a-z-]+)  ", shown.partition("Commands")[2], re.MULTILINE)
+    for name in names:
+        yield from real_commands(command, *path, name)
+    if not names:
+        options = re.findall(r"^\W[ *]{1,4}(--\S+)", shown, re.MULTILINE)
+        yield " ".join(path), options_in(" ".join(options))
+
+
 def test_the_page_has_every_command_with_exactly_its_options(command):
-    def help_for(*name):
-        return re.sub(r"\x1b\[[\d;]*m", "", command(*name, "--help").out)
-
-    def options(text):
-        return set(re.findall(r"--[a-z-]+", text)) - {"--help"}
-
-    tables = PAGE.partition("## JSON")[0]
-    rows = dict(re.findall(r"^\| `([a-z-]+)([^`]*)` \|", tables, re.MULTILINE))
-    names = re.findall(r"^\W{2}([a-z-]+)  ", help_for().partition("Commands")[2], re.MULTILINE)
-    assert sorted(rows) == sorted(names) != []
-    for name, usage in rows.items():
-        listed = re.findall(r"^\W[ *]{1,4}(--.*?)(?:  [A-Z<]|$)", help_for(name), re.MULTILINE)
-        assert options(usage) == options(" ".join(listed)) - {"--smoothing"}, name
+    name = r"[a-z-]+(?: [a-z]+(?=[ `]))?"
+    rows = re.findall(rf"^\| `({name})([^`]*)` \|", PAGE.partition("## JSON")[0], re.MULTILINE)
+    assert {name: options_in(usage) for name, usage in rows} == dict(real_commands(command))
 
 
 def test_the_calls_have_the_parameters_that_the_page_gives(library):
