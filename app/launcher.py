@@ -4,14 +4,19 @@ import os
 import sys
 from pathlib import Path
 
+from nbcore import default_library_path
+from nbcore.reading import WORKER_FLAG
+
 
 def main() -> None:
     # Nothing here multiplies matrices, and starting OpenBLAS's threads would slow every command.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    from nbcore.reading import workers
+    if sys.argv[1:] == [WORKER_FLAG]:
+        from nbcore.reading.workers import serve
 
-    if sys.argv[1:] == [workers.WORKER_FLAG]:
-        workers.serve()
+        serve()
+    elif not sys.argv[1:]:  # the usual launch need not load the commands first
+        sys.exit(_open_window(default_library_path()))
     else:
         from nbcore.cli.main import run
 

@@ -1,13 +1,11 @@
 """The one door to a library of mail."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self, get_args
-
-import numpy as np
 
 from nbcore.delivery import exporting
 from nbcore.delivery.writers import ExportFormat
@@ -18,13 +16,13 @@ from nbcore.learning import checking
 from nbcore.learning.history import History
 from nbcore.learning.importer import FolderLabels, Importer
 from nbcore.learning.learner import Learner
+from nbcore.learning.marking import Marker
 from nbcore.learning.memory import FEW_UNSAVED, Memory
 from nbcore.learning.solver import FEW_LABELS
-from nbcore.learning.standings import LABELS, RANKS, SIGNS, Rank, Standing
+from nbcore.learning.standings import LABELS
 from nbcore.mail import Message, parse
 from nbcore.models.verdicts import thresholds_at
 from nbcore.models.wordwise import multinomial_weight
-from nbcore.reading.digest import Digest
 from nbcore.results import (
     Action,
     Explanation,
@@ -94,7 +92,8 @@ class Library:
         self._teacher = Teacher(memory, self._board, senders, readiness)
         self._learner = Learner(memory)
         self._history = History(memory, self._learner)
-        self._importer = Importer(memory, self._learner, self._history, self._score_arrivals)
+        self._marker = Marker(memory, self._learner, self._history)
+        self._importer = Importer(memory, self._learner, self._history, self._board.score_arrivals)
         self._changes_seen = 0
         try:
             schema.prepare(self.db, read_only)
@@ -107,12 +106,14 @@ class Library:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         self.close()
+        backups.blame_damage(self.path, error)
 
     def close(self) -> None:
         try:
-            self._save_caches()
+            if self.db.is_open:
+                self._save_caches()
         finally:
             self.db.close()
 
@@ -170,41 +171,21 @@ class Library:
         """Give the user's label. Returns None if every message had it already."""
         _require_one_of(label or "spam", Label)
         with self._memory.changing():
-            standings, sign = self._memory.standings, SIGNS[label]
-            targets = {id: standings[id].labelled(sign, Rank.CLICK) for id in self._existing(ids)}
-            for id in [id for id in targets if standings.sign[id] == sign]:
-                confirmed = targets.pop(id)
-                if sign:
-                    standings[id] = confirmed  # no import can overturn it now
-            if sign and len(targets) <= FEW_LABELS:
-                for id in [id for id in targets if not standings.sign[id]]:
-                    verdict = self.rows([id])[0].verdict
-                    predictions.add(self.db, id, verdict, self._scorer.by_every_model(id))
-            self._board.note_clicks(list(targets))
-            return self._history.relabel("mark", label, targets, progress)
+            ids = self._existing(ids)
+            if label and len(ids) <= FEW_LABELS:
+                self._scorer.record_predictions(ids)
+            self._board.note_clicks(ids)
+            return self._marker.click(ids, label, progress)
 
     def observe(self, ids: Iterable[int], label: Label | None, origin: Origin) -> None:
         """Follow a label that the user gave in another program. This cannot be undone."""
         with self._memory.changing():
-            standings, rank = self._memory.standings, RANKS[origin]
-            held = [id for id in ids if standings.holds(id) and standings.origin[id] <= rank]
-            self._learner.relabel({id: standings[id].labelled(SIGNS[label], rank) for id in held})
+            self._marker.observe(ids, label, origin)
 
     def adopt(self, claims: Mapping[int, tuple[int, int]], progress: Progress = no_progress) -> int:
         """Take each (sign, origin) that outranks the message's own, and count the changes."""
         with self._memory.changing():
-            standings, changed = self._memory.standings, 0
-            for label, sign in SIGNS.items():
-                targets = {
-                    id: standings[id].labelled(*claim)
-                    for id, claim in claims.items()
-                    if claim[0] == sign and standings.holds(id) and claim[1] > standings[id].origin
-                }
-                for id in [id for id in targets if standings.sign[id] == sign]:
-                    standings[id] = targets.pop(id)
-                self._history.relabel("mark", label, targets, progress)
-                changed += len(targets)
-        return changed
+            return self._marker.adopt(claims, progress)
 
     def note_own_verdict(self, ids: Iterable[int]) -> None:
         """Hamlight moved these as spam, so finding them in a Junk folder gives no label."""
@@ -214,9 +195,7 @@ class Library:
     def reset(self, progress: Progress = no_progress) -> Action | None:
         """Forget every label. This can be undone."""
         with self._memory.changing():
-            standings = self._memory.standings
-            ids = np.flatnonzero(standings.present & (standings.origin > 0)).tolist()
-            return self._history.relabel("reset", None, dict.fromkeys(ids, Standing()), progress)
+            return self._marker.reset(progress)
 
     def undo(self, progress: Progress = no_progress) -> Action | None:
         with self._memory.changing():
@@ -426,12 +405,6 @@ class Library:
         if self._memory.has_learned:
             with suppress(LibraryError):
                 self._memory.save_checkpoint(if_more_than=FEW_UNSAVED)
-
-    def _score_arrivals(self, ids: Sequence[int], digest: Digest) -> None:
-        signs = self._memory.standings.sign
-        self._board.score(
-            {id: v for id, v in zip(ids, digest.vectors, strict=True) if id and not signs[id]}
-        )
 
     def _existing(self, ids: Iterable[int]) -> list[int]:
         self._memory.refresh()

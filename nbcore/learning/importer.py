@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from nbcore.errors import CancelledError, LibraryError
+from nbcore.features.vectors import Vector
 from nbcore.learning.history import History
 from nbcore.learning.intake import Arrival, Intake
 from nbcore.learning.learner import Learner
@@ -25,7 +26,7 @@ from nbcore.store.packing import pack
 
 FolderLabels = Mapping[str, ImportLabel | Literal["skip"]]
 # Called inside each batch's transaction, with the ids and features of what arrived.
-Arrived = Callable[[Sequence[int], Digest], None]
+Arrived = Callable[[Sequence[int], Sequence[Vector]], None]
 
 # What a killed import leaves to be read again.
 _MOST_UNSAVED = 20_000
@@ -60,17 +61,22 @@ class Importer:
         folder_labels: FolderLabels,
         progress: Progress,
     ) -> ImportSummary:
-        folders, skipped = find_folders(paths, progress)
+        try:
+            folders, skipped = find_folders(paths, progress)
+        except CancelledError:
+            return ImportSummary(cancelled=True)
         chosen = [(folder, folder_labels.get(folder.key, label)) for folder in folders]
         plan = [(folder, choice) for folder, choice in chosen if choice != "skip"]
         total = sum(folder.size for folder, _ in plan)
         self._require_room(total)
         summary = ImportSummary(skipped=skipped)
+        resumes = any(bookmarks.get(self._db, each.key, label) is not None for each, label in plan)
         with self._memory.changing():
             action = self._history.begin("import")
         try:
             self._run(self._read(plan, summary), action, summary, partial(_report, progress, total))
-            labels = summary.spam + summary.ham
+            # An attempt that was cut short may have left any of the labels unconsolidated.
+            labels = sum(self._memory.table.totals[:2]) if resumes else summary.spam + summary.ham
             self._learner.solver.consolidate(labels, action, lambda: progress(total, total))
             with self._memory.changing():
                 bookmarks.drop(self._db, [folder.key for folder, _ in plan])
@@ -162,7 +168,7 @@ class Importer:
         self, arrivals: Sequence[Arrival], digest: Digest, summary: ImportSummary, asked: bool
     ) -> list[int]:
         ids = self._intake.take(arrivals, digest, summary, asked)
-        self._arrived(ids, digest)
+        self._arrived(ids, digest.vectors)
         return ids
 
     def _require_in_force(self, action: int) -> None:

@@ -35,8 +35,8 @@ class Solver:
         """Take a step for each message whose label has changed, and let earlier ones answer."""
         totals, standings = self._memory.table.totals, self._memory.standings
         if len(vectors) > FEW_LABELS:
-            if totals.spam and totals.ham:  # otherwise there is no boundary to find yet
-                moved = self._steps(vectors)
+            moved = self._steps(vectors)
+            if totals.spam and totals.ham:  # otherwise there is no boundary to answer for yet
                 self._revisit(self._sample(self._overdue(), min(_PROBES * moved, _MOST_PROBES)))
                 self._revisit(self._most_due(2 * moved))
         elif self._steps(vectors) or not standings.sign[list(vectors)].all():
@@ -50,7 +50,7 @@ class Solver:
 
         Outside a transaction, each batch has one of its own, and `between` may use the library.
         """
-        if labels <= FEW_LABELS:
+        if labels <= FEW_LABELS or not all(self._memory.table.totals[:2]):
             return
         overdue = self._overdue()
         seen = moves = 0

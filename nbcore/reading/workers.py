@@ -17,9 +17,8 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 
 from nbcore.errors import HamlightError
+from nbcore.reading import WORKER_FLAG
 from nbcore.reading.digest import Digest, Tag, Work, batches, digest
-
-WORKER_FLAG = "--digest-worker"
 
 # More would only wait for the one process that writes.
 _MOST_WORKERS = 4

@@ -54,6 +54,11 @@ class Scoreboard:
         self._unsaved_blocks.update((ids // scores.BLOCK_MESSAGES).tolist())
         return log_odds
 
+    def score_arrivals(self, ids: Sequence[int], vectors: Sequence[Vector]) -> None:
+        """Labelled messages can wait, since their labels place them in the views."""
+        signs, arrived = self._memory.standings.sign, zip(ids, vectors, strict=True)
+        self.score({id: vector for id, vector in arrived if id and not signs[id]})
+
     def renew(self, ids: Ids, progress: Progress = no_progress) -> None:
         """Score those of the messages whose scores are not from the current model."""
         stale, done = ids[self.ages[ids] > 0].tolist(), 0

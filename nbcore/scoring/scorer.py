@@ -20,7 +20,7 @@ from nbcore.results import Evidence, Explanation, ModelName, Row, Score, Skipped
 from nbcore.scoring.judge import Judge
 from nbcore.scoring.scoreboard import Scoreboard
 from nbcore.sources import Found
-from nbcore.store import messages, words
+from nbcore.store import messages, predictions, words
 
 WORD_MODELS = ("multinomial", "bernoulli")
 # A screenful of rows is read through the caches; longer lists would only empty them.
@@ -64,6 +64,12 @@ class Scorer:
         mail = self._memory.mail
         vectors, bag = [mail.vector(id)], mail.words(id)
         return {model: self._log_odds(model, vectors, bag)[0] for model in get_args(ModelName)}
+
+    def record_predictions(self, ids: Sequence[int]) -> None:
+        """Keep the scores of messages that are about to get their first label."""
+        for row in self.rows(ids):
+            if not row.label:
+                predictions.add(self._db, row.id, row.verdict, self.by_every_model(row.id))
 
     def rows(self, ids: Sequence[int]) -> Iterator[Row]:
         mail = self._memory.mail

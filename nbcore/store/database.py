@@ -78,6 +78,7 @@ class Database:
             self.connection = apsw.Connection(name, flags=flags)
             self.connection.set_busy_timeout(_WAIT_FOR_WRITER_MS)
         self._read_only = read_only
+        self.is_open = True
 
     def configure(self) -> None:
         """Set the connection up, once the file is known to be a library."""
@@ -94,6 +95,7 @@ class Database:
         ).fetchall()
 
     def close(self) -> None:
+        self.is_open = False
         self.connection.close()
 
     def execute(self, sql: str, arguments: Sequence[Any] = ()) -> apsw.Cursor:
