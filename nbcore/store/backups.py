@@ -58,12 +58,19 @@ def overwrite(db: Database, replacement: Path) -> None:
         copy_pages(source, db.connection, no_progress)
 
 
-def is_sound(path: Path) -> bool:
+def is_sound(path: Path, check: str = "quick_check") -> bool:
     with plain_errors(path), untouched(path) as connection:
         try:
-            return bool(connection.execute("PRAGMA quick_check(1)").get == "ok")
+            return bool(connection.execute(f"PRAGMA {check}(1)").get == "ok")
         except (apsw.CorruptError, apsw.NotADBError):
             return False
+
+
+def blame_damage(path: Path, error: object) -> None:
+    """A damaged page can read as nonsense, which then fails in ways that no one could act on."""
+    is_puzzling = isinstance(error, apsw.Error | LookupError | ValueError | TypeError)
+    if is_puzzling and path.is_file() and not is_sound(path, "integrity_check"):
+        raise DamagedLibraryError(f"The library {path} is damaged.")
 
 
 @contextmanager

@@ -92,16 +92,26 @@ def complete(db: Database, remains: Remains, stored: set[int]) -> set[int]:
         "INSERT INTO places SELECT id, ? FROM messages WHERE id NOT IN (SELECT id FROM places)",
         [str(remains.path)],
     )
+    # Accounts and watched folders are read afresh, which brings lost mail back. Nothing is moved
+    # until the user says so again, since the record of what they rescued may be incomplete.
+    db.execute(
+        """
+        UPDATE remote_folders SET signature = '';
+        UPDATE watched_folders SET bookmark = '', signature = '';
+        UPDATE accounts SET moving = 'off';
+        """
+    )
     return kept
 
 
 def _copy_other_tables(damaged: Path, db: Database) -> None:
     """Rules, settings, accounts and the like, as far as SQLite can read them."""
-    tables = {name for (name,) in db.rows("SELECT name FROM sqlite_schema WHERE type = 'table'")}
+    # In the order of their making, in which each refers only to earlier ones.
+    tables = db.rows("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid")
     with untouched(damaged) as source:
         # Otherwise SQLite refuses the whole of a file that is shorter than its header says.
         source.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)
-        for table in sorted(tables - _FOUND_ON_PAGES - _LEFT_BEHIND):
+        for table in [name for (name,) in tables if name not in _FOUND_ON_PAGES | _LEFT_BEHIND]:
             for row in _readable_rows(source, table):
                 with suppress(apsw.ConstraintError, apsw.MismatchError):
                     marks = ", ".join("?" * len(row))

@@ -56,6 +56,14 @@ def ruin(path, *numbers):
             file.write(b"\xa5" * PAGE_BYTES)
 
 
+def drop_rows(path, table, keep):
+    """Change the count of rows on a page, which leaves it readable but wrong."""
+    number = min(pages(path, table))
+    with path.open("r+b") as file:
+        file.seek((number - 1) * PAGE_BYTES + 3)
+        file.write(keep.to_bytes(2))
+
+
 def spoil_message(path, id):
     """Damage that only the message's own checksum shows."""
     with Library(path, read_only=True) as library:

@@ -130,15 +130,40 @@ def test_a_ruined_header_is_damage_only_beside_the_librarys_own_backups(path, ha
 
 def test_a_repair_writes_nothing_to_a_broken_file(path):
     # Rows that an index lacks, which a rebuild would run past.
-    (number,) = pages(path, "places_by_source")
-    with path.open("r+b") as file:
-        file.seek((number - 1) * PAGE_BYTES + 3)
-        file.write((5).to_bytes(2))
+    harm.drop_rows(path, "places_by_source", keep=5)
     damaged = path.read_bytes()
     with Library(path) as library:
         assert library.check(repair=True)
         assert library.db.connection.total_changes() == 0
     assert path.read_bytes() == damaged
+
+
+def test_damage_that_reads_as_nonsense_is_still_called_damage(path):
+    # Rows that the table has lost and its index still lists.
+    harm.drop_rows(path, "messages", keep=2)
+    with pytest.raises(DamagedLibraryError), Library(path) as library:
+        library.mark([6], "ham")
+
+
+def test_accounts_and_watches_are_recovered_and_lost_mail_arrives_again(path):
+    with Library(path) as library:
+        library.watches.add(path.with_name("mail0.mbox"))
+        library.watches.read(*library.watches.all())
+        library.db.execute(
+            """INSERT INTO accounts (host, username, port, security, certificate, moving)
+               VALUES ('imap.example.org', 'bo', 993, 'tls', '', 'on');
+               INSERT INTO remote_folders VALUES (1, 1, 'INBOX', 'inbox', 1, 1, 'read', '[]');
+               INSERT INTO deliveries (account, message, route) VALUES (1, 1, 0), (1, 3, 0);
+               INSERT INTO remote_copies VALUES (1, 101, 1, 0), (1, 103, 2, 0)"""
+        )
+    harm.spoil_message(path, 3)
+    assert recovered(path).lost == 1
+    with Library(path) as library:
+        assert library.db.rows(
+            "SELECT moving, signature, uid FROM accounts, remote_folders, remote_copies"
+        ) == [("off", "", 101)]
+        library.watches.read(*library.watches.all())
+        assert library.stats().messages == 70
 
 
 def test_a_cancelled_recovery_changes_nothing(path):
