@@ -24,6 +24,10 @@ class PasswordError(AccountError):
     """The server refused the password. Trying it again could lock the account."""
 
 
+class NoPasswordError(PasswordError):
+    """The keyring does not have it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Server:
     """Where an account is, and who signs in."""

@@ -32,6 +32,7 @@ CREATE TABLE remote_copies (
 CREATE INDEX remote_copies_by_delivery ON remote_copies (delivery);
 CREATE TRIGGER remote_copy_gone AFTER DELETE ON remote_copies BEGIN
     UPDATE deliveries SET unsettled = 1 WHERE id = old.delivery;
+    UPDATE remote_folders SET signature = '' WHERE id = old.folder;
 END;
 """
 

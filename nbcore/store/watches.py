@@ -48,6 +48,11 @@ def remove(db: Database, path: Path) -> bool:
     return bool(db.rows("DELETE FROM watches WHERE path = ? RETURNING 1", [bytes(path)]))
 
 
+def files_read(db: Database, path: Path) -> list[str]:
+    sql = "SELECT key FROM watched_folders WHERE watch = ? AND signature != ''"
+    return [key for (key,) in db.rows(sql, [bytes(path)])]
+
+
 def reading(db: Database, path: Path, key: str) -> Reading:
     sql = "SELECT exception, bookmark, signature FROM watched_folders WHERE watch = ? AND key = ?"
     rows = db.rows(sql, [bytes(path), key])

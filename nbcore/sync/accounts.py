@@ -59,6 +59,9 @@ class Accounts:
         reasons = {step.copy.message: step.reason for step in steps}
         return [Proposal(row, reasons[row.id]) for row in self._library.rows(reasons)]
 
+    def has_moves_waiting(self, id: int) -> bool:
+        return bool(planning.wanted(self._library, id, self.get(id).moving == "on"))
+
     def start_moving(self, id: int, approved: Iterable[int], kept: Iterable[int] = ()) -> None:
         """Turn moving on, or end a pause. Of the previewed messages, `kept` never go to Junk."""
         with self._db.transaction():

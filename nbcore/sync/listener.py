@@ -1,26 +1,28 @@
 """Keeps one account in step from a thread of its own, through sleep and lost connections."""
 
+from __future__ import annotations
+
 import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from nbcore.account_values import Account, PasswordError, SyncSummary
+from nbcore.account_values import Account, NoPasswordError, PasswordError, SyncSummary
 from nbcore.errors import CancelledError, HamlightError
 from nbcore.results import Progress
 from nbcore.sync import imap, passwords
 from nbcore.sync.connection import Connection
-from nbcore.sync.session import Call
+from nbcore.sync.session import Call, T
 from nbcore.sync.signin import plain_errors
+
+if TYPE_CHECKING:
+    from nbcore import Library
 
 # IDLE covers only the inbox. This also finds a line that died while the computer slept.
 BETWEEN_PASSES_SECONDS = 120.0
 FIRST_RETRY_SECONDS = 2.0
 LONGEST_RETRY_SECONDS = 300.0
-
-
-class NoPasswordError(PasswordError):
-    """The keyring does not have it."""
 
 
 class Listener:
@@ -39,10 +41,11 @@ class Listener:
     ) -> None:
         self.account = account
         self._password = password
-        self._call = call
+        self._call_library = call
         self._report = report
         self._progress = progress
         self._stopped = False
+        self._retry = FIRST_RETRY_SECONDS
         self._connection: Connection | None = None
         self._alarm, self._bell = socket.socketpair()  # a socket, to wait on it beside the server's
         self._bell.setblocking(False)
@@ -60,8 +63,15 @@ class Listener:
         if connection := self._connection:
             connection.interrupt()
 
+    def _call(self, job: Callable[[Library], T], /) -> T:
+        def unless_stopped(library: Library) -> T:
+            if self._stopped:  # by now it may be another library
+                raise CancelledError
+            return job(library)
+
+        return self._call_library(unless_stopped)
+
     def _run(self) -> None:
-        self._retry = FIRST_RETRY_SECONDS
         with self._alarm, self._bell:
             while not self._stopped:
                 try:

@@ -66,7 +66,10 @@ def finish_interrupted(session: Session) -> None:
 def restore_spared(session: Session) -> None:
     for folder in session.read(accounts.folders, session.account).values():
         if uids := json.loads(folder.spared):
-            if session.connection.open(folder.name, writable=True)[0] == folder.uidvalidity:
+            if (
+                session.connection.open(folder.name, writable=True).uidvalidity
+                == folder.uidvalidity
+            ):
                 session.connection.set_deleted(uids, True)
             session.write(accounts.set_spared, folder.id, [])
 
@@ -80,7 +83,8 @@ def _move(session: Session, steps: Sequence[Step], source: str, target: str) -> 
     present = connection.search(f"UID {asked} UNDELETED")
     if source == INBOX:
         was_starred = session.read(deliveries.starred_by_uid, folder.id)
-        present -= {u for u in connection.search(f"UID {asked} {STARRED}") if not was_starred[u]}
+        starred = connection.search(f"UID {asked} {STARRED}")
+        present -= {uid for uid in starred if not was_starred.get(uid)}
     if stale := {step.copy.uid for step in steps} - present:
         session.write(deliveries.drop_copies, folder.id, stale)
     steps = [step for step in steps if step.copy.uid in present]

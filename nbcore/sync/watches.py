@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -68,6 +69,14 @@ class Watches:
         for folder in folders:
             self._read_folder(watch, folder, summary, progress)
         return summary
+
+    def paths_to_observe(self, watch: Watch) -> set[str]:
+        """The files and directories whose changes can mean new mail."""
+        if not watch.path.is_dir():  # its directory shows it being made or replaced
+            return {str(path) for path in (watch.path, watch.path.parent) if path.exists()}
+        files = watches.files_read(self._db, watch.path)
+        directories = (directory for directory, _, _ in os.walk(watch.path))
+        return {*directories, *(file for file in files if Path(file).exists())}
 
     def _read_folder(
         self, watch: Watch, folder: Folder, summary: SyncSummary, progress: Progress

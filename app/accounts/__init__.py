@@ -1,0 +1,1 @@
+"""Mail that keeps arriving: accounts, watched folders and sender rules."""

@@ -1,0 +1,49 @@
+"""Asks for a password that the keyring lacks, or that the server has refused."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
+
+from app.accounts.errand import run_errand
+from app.widgets.dialogs import MessageDialog
+from app.wording import tr
+from nbcore.account_values import Server
+from nbcore.sync import passwords
+
+
+def password_field() -> QLineEdit:
+    field = QLineEdit()
+    field.setEchoMode(QLineEdit.EchoMode.Password)
+    field.setAccessibleName(tr("Password"))
+    return field
+
+
+def where_passwords_go() -> str:
+    return tr(
+        "The password is kept in the system keyring. "
+        "Without one, Hamlight asks for it each time that it starts."
+    )
+
+
+class PasswordDialog(MessageDialog):
+    def __init__(
+        self, parent: QWidget, server: Server, refusal: str, entered: Callable[[str], object]
+    ) -> None:
+        heading = tr("Password for {account}").format(account=server.name)
+        super().__init__(parent, heading, refusal or where_passwords_go())
+        self._server = server
+        self._entered = entered
+        self.password = password_field()
+        self.details.addWidget(self.password)
+        sign_in = self.buttons.addButton(tr("Sign In"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.addButton(tr("Not Now"), QDialogButtonBox.ButtonRole.RejectRole)
+        sign_in.setDefault(True)
+        sign_in.setEnabled(False)
+        self.password.textChanged.connect(lambda text: sign_in.setEnabled(bool(text)))
+        self.password.setFocus()
+
+    def accept(self) -> None:
+        server, password = self._server, self.password.text()
+        run_errand(self, lambda: passwords.remember(server, password))
+        self._entered(password)
+        super().accept()

@@ -1,0 +1,102 @@
+"""The Sender Rules tab of Settings, and the offer to trust the user's correspondents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QLineEdit
+
+from app.accounts.table import Table, TableSection
+from app.control.controller import Controller
+from app.control.values import Change
+from app.widgets.basic import button, label
+from app.widgets.dialogs import MessageDialog, present
+from app.wording import counted, tr
+from nbcore.results import Label
+
+if TYPE_CHECKING:
+    from nbcore import Library
+
+
+class RulesSection(TableSection):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(
+            tr("Sender rules"),
+            tr(
+                "A rule decides the verdict and leaves the bars as they are. Mail that fails its "
+                "sender check, or claims to come from you, gains nothing from Always ham."
+            ),
+            Table(tr("Sender rules"), [tr("Sender"), tr("Rule")], (0,), tr("No rules yet.")),
+        )
+        self._controller = controller
+        self._correspondents: list[str] = []
+        self.sender_field = QLineEdit(placeholderText=tr("Address or domain"))
+        self.sender_field.setAccessibleName(tr("Address or domain"))
+        self._error = label(role="error", wrap=True)
+        self._error.hide()
+        entry = QHBoxLayout()
+        entry.addWidget(self.sender_field, 1)
+        entry.addWidget(button(tr("Always &Ham"), partial(self._add, "ham")))
+        entry.addWidget(button(tr("Always &Spam"), partial(self._add, "spam")))
+        self.column.insertLayout(2, entry)
+        self.column.insertWidget(3, self._error)
+        self._trust = self.add_button(tr("&Trust People I Have Written To…"), self._offer_trust)
+        self.buttons.addStretch()
+        self.add_button(tr("&Remove"), self._remove, needs_row=True)
+        self._change(lambda _: None, Change.NOTHING)
+
+    def _add(self, label: Label) -> None:
+        if sender := self.sender_field.text().strip():
+            self._change(lambda library: library.rules.set(sender, label))
+
+    def _remove(self) -> None:
+        chosen = self.table.chosen()
+
+        def remove(library: Library) -> None:
+            for sender in chosen:
+                library.rules.set(sender, None)
+
+        self._change(remove)
+
+    def _offer_trust(self) -> None:
+        count = len(self._correspondents)
+        question = counted(count, tr("Trust {n} person?"), tr("Trust these {n} people?"))
+        text = tr("You have written to them. Each one ticked gets an Always ham rule.")
+        dialog = MessageDialog(self, question, text)
+        people = Table(tr("People"), [tr("Address")], (0,), "")
+        people.fill(((address, [address]) for address in self._correspondents), ticked=True)
+        people.put_in(dialog)
+        dialog.buttons.addButton(tr("Trust"), QDialogButtonBox.ButtonRole.AcceptRole)
+        dialog.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+
+        def trust() -> None:
+            chosen = [address for address, ticked in people.ticks() if ticked]
+            self._change(lambda library: library.rules.trust(chosen))
+
+        dialog.accepted.connect(trust)
+        present(dialog)
+
+    def _change(self, job: Callable[[Library], object], changes: Change = Change.VERDICTS) -> None:
+        def change(library: Library) -> tuple[dict[str, Label], list[str]]:
+            job(library)
+            return library.rules.all(), library.rules.correspondents()
+
+        self._controller.run(
+            change, lambda found: self._show(*found), failed=self._fail, changes=changes, owner=self
+        )
+
+    def _show(self, rules: dict[str, Label], correspondents: list[str]) -> None:
+        names = {"ham": tr("Always ham"), "spam": tr("Always spam")}
+        self.table.fill((sender, [sender, names[rules[sender]]]) for sender in sorted(rules))
+        self._correspondents = correspondents
+        self._trust.setEnabled(bool(correspondents))
+        hint = tr("Import your Sent folder, or add an account, to find more people.")
+        self._trust.setToolTip("" if correspondents else hint)
+        self.sender_field.clear()
+        self._error.hide()
+
+    def _fail(self, error: Exception) -> None:
+        self._error.setText(str(error))
+        self._error.show()

@@ -1,0 +1,117 @@
+"""The Accounts tab of Settings."""
+
+from functools import partial
+from typing import cast
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from app.accounts.errand import run_errand
+from app.accounts.listening import Listening
+from app.accounts.move_log import MoveLog
+from app.accounts.preview import review_moves
+from app.accounts.table import Table, TableSection
+from app.control.controller import Controller
+from app.widgets.basic import button, label
+from app.widgets.dialogs import ask, present
+from app.wording import long_date, tr
+from nbcore.account_values import Account
+
+
+class AccountsSection(TableSection):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(
+            tr("IMAP accounts"),
+            tr("Optional. With an account, new mail is scored as it arrives, and spam can move."),
+            Table(
+                tr("Accounts"),
+                [tr("Account"), tr("Moving spam"), tr("Last synced")],
+                wide=(0,),
+                empty=tr("No accounts, so Hamlight makes no connections."),
+            ),
+        )
+        self._controller = controller
+        self._listening = cast(Listening, controller.findChild(Listening))
+        self._activity = label(wrap=True)
+        self._moving = button("", self._switch_moving)
+        self._log = button(tr("Show Mo&ves…"), self._show_log)
+        moves = QHBoxLayout()
+        moves.addWidget(self._moving)
+        moves.addWidget(self._log)
+        moves.addStretch()
+        self.column.insertWidget(3, self._activity)
+        self.column.insertLayout(4, moves)
+        self.add_button(tr("&Add Account…"), partial(self._edit, None))
+        self.add_button(tr("&Edit…"), lambda: self._edit(self._account()), needs_row=True)
+        self.add_button(tr("&Remove…"), self._remove, needs_row=True)
+        self.buttons.addStretch()
+        self.add_button(tr("&Sync Now"), self._listening.sync_now, needs_row=True)
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.table.itemSelectionChanged.connect(self._show_chosen)
+        self._listening.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        moving = {"off": tr("Off"), "on": tr("On"), "paused": tr("Paused")}
+        self.table.fill(
+            (each, [each.server.name, moving[each.moving], _last_synced(each)])
+            for each in self._listening.accounts
+        )
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        chosen = self.table.chosen()
+        for part in (self._moving, self._log):
+            part.setVisible(bool(self._listening.accounts))
+            part.setEnabled(bool(chosen))
+        self._activity.setText(self._listening.activity.get(chosen[0].id, "") if chosen else "")
+        self._activity.setVisible(bool(self._activity.text()))
+        for account in chosen:
+            verbs = {
+                "off": tr("&Move Spam to Junk…"),
+                "on": tr("Stop &Moving Spam"),
+                "paused": tr("Review the Paused &Moves…"),
+            }
+            self._moving.setText(verbs[account.moving])
+            self._moving.setEnabled(account.synced is not None)  # else the preview would mislead
+
+    def _account(self) -> Account:
+        return cast(Account, self.table.chosen()[0])
+
+    def _edit(self, account: Account | None) -> None:
+        from app.accounts.account_dialog import AccountDialog  # it loads the network code
+
+        present(AccountDialog(self._controller, self, account, self._listening.sign_in))
+
+    def _remove(self) -> None:
+        from nbcore.sync import passwords
+
+        account, listening = self._account(), self._listening
+
+        def remove() -> None:
+            listening.drop(account.id)
+            self._controller.run(lambda library: library.accounts.remove(account.id))
+            listening.refresh()
+            run_errand(listening, partial(passwords.forget, account.server))
+
+        ask(
+            self,
+            tr("Remove {account}?").format(account=account.server.name),
+            tr("Its password and its log of moves are forgotten. No mail or label is removed."),
+            tr("Remove"),
+            remove,
+        )
+
+    def _switch_moving(self) -> None:
+        account = self._account()
+        if account.moving == "on":
+            self._controller.run(lambda library: library.accounts.stop_moving(account.id))
+            self._listening.refresh()
+        else:
+            review_moves(self._controller, self, account, self._listening.sync_now)
+
+    def _show_log(self) -> None:
+        present(MoveLog(self._controller, self, self._account(), self._listening))
+
+
+def _last_synced(account: Account) -> str:
+    return long_date(account.synced) if account.synced else tr("Not yet")

@@ -1,0 +1,1 @@
+"""Writing messages out of the library."""

@@ -1,0 +1,55 @@
+"""An export from start to finish: what kind, where, and the work in the background."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QRadioButton, QWidget
+
+from app.control.controller import Controller
+from app.widgets.dialogs import MessageDialog, present
+from app.wording import messages, tr
+from nbcore.delivery.writers import ExportFormat
+
+
+def export(controller: Controller, parent: QWidget, ids: list[int]) -> None:
+    present(ExportDialog(controller, parent, ids))
+
+
+class ExportDialog(MessageDialog):
+    def __init__(self, controller: Controller, parent: QWidget, ids: list[int]) -> None:
+        heading = tr("Export {count}").format(count=messages(len(ids)))
+        super().__init__(parent, heading, tr("Messages are copied whole, with their attachments."))
+        self._controller = controller
+        self._ids = ids
+        self._kinds: dict[ExportFormat, QRadioButton] = {
+            "mbox": QRadioButton(tr("One &mbox file, for Thunderbird or Apple Mail")),
+            "eml": QRadioButton(tr("A folder of .&eml files, for Outlook or any other program")),
+            "maildir": QRadioButton(tr("A Mail&dir, for a mail server or Mutt")),
+        }
+        self._kinds["mbox"].setChecked(True)
+        for choice in self._kinds.values():
+            self.details.addWidget(choice)
+        role = QDialogButtonBox.ButtonRole
+        self.buttons.addButton(tr("Export…"), role.AcceptRole).setDefault(True)
+        self.buttons.addButton(tr("Cancel"), role.RejectRole)
+
+    def accept(self) -> None:
+        kind = next(kind for kind, choice in self._kinds.items() if choice.isChecked())
+        # The system asks before it offers a file that exists. A folder is never replaced.
+        is_file = kind == "mbox"
+        name, _ = QFileDialog.getSaveFileName(
+            self,
+            tr("Export As") if is_file else tr("Name the New Folder"),
+            str(Path.home() / (tr("Exported mail") + (".mbox" if is_file else ""))),
+            options=QFileDialog.Option(0) if is_file else QFileDialog.Option.DontConfirmOverwrite,
+        )
+        if not name:
+            return
+        controller, ids, path = self._controller, self._ids, Path(name)
+        overwrite = is_file and path.exists()
+        done = tr("Exported {count} to {path}.")
+        controller.run_long(
+            tr("Exporting…"),
+            lambda library, progress: library.export(ids, path, kind, overwrite, progress),
+            lambda count: controller.notify(done.format(count=messages(count), path=path)),
+        )
+        super().accept()
