@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 from itertools import cycle, islice
@@ -55,10 +56,10 @@ def as_mbox(raw: bytes) -> bytes:
 def build_library(index: Path, count: int, path: Path) -> int:
     """A library with a fifth of its mail labelled. Returns the mail's size as mbox."""
     boxes = {label: path.with_name(f"{label}.mbox") for label in ("spam", "ham", "none")}
-    with boxes["spam"].open("wb") as spam, boxes["ham"].open("wb") as ham:
-        with boxes["none"].open("wb") as rest:
-            for number, (raw, is_spam) in enumerate(stream(index, count)):
-                (rest if number % 5 else spam if is_spam else ham).write(as_mbox(raw))
+    with ExitStack() as stack:
+        spam, ham, rest = (stack.enter_context(box.open("wb")) for box in boxes.values())
+        for number, (raw, is_spam) in enumerate(stream(index, count)):
+            (rest if number % 5 else spam if is_spam else ham).write(as_mbox(raw))
     size = sum(box.stat().st_size for box in boxes.values())
     with Library(path) as library:
         for label, box in boxes.items():
