@@ -35,6 +35,8 @@ _SECONDS_BETWEEN = 600
 _PERIODS_KEPT = {"%Y%m%d%H": 3, "%Y%m%d": 7, "%Y%m": 4}
 _LOSSES_KEPT = 6
 _LARGE_LOSS = 10
+_CLICK = 3  # the origin, as the labels table has it
+_UNREADABLE = (LibraryError, ValueError, LookupError, TypeError)
 
 
 class Saved(NamedTuple):
@@ -65,7 +67,7 @@ def read(path: Path) -> Saved:
         for sign, origin, identities in stored["labels"]:
             labels |= dict.fromkeys(identities.split(), (sign, origin))
         return Saved(labels, stored["rules"], stored["own_addresses"], stored["settings"])
-    except (LibraryError, ValueError, LookupError, TypeError) as error:
+    except _UNREADABLE as error:
         raise HamlightError(f"{path} is not a backup of labels, or is damaged.") from error
 
 
@@ -95,11 +97,12 @@ def _save(db: Database) -> None:
     stored = _collect(db)
     packed = pack(json.dumps(stored).encode())
     last = next(iter(paths(db.path)), None)
-    if last and last.read_bytes() == packed:
+    earlier = last.read_bytes() if last else b""
+    if last and earlier == packed:
         last.touch()  # found current, so not due again for a while
     elif any(stored[part] for part in Saved._fields):
-        path = _write(db.path, packed, _ENDING)
-        if last and _BEFORE_LOSS not in last.name and _much_was_lost(last, path):
+        _write(db.path, packed, _ENDING)
+        if last and _BEFORE_LOSS not in last.name and _much_was_lost(earlier, stored):
             last.replace(last.with_name(last.name.replace(_ENDING, _BEFORE_LOSS + _ENDING)))
         _thin(paths(db.path))
 
@@ -134,15 +137,24 @@ def _collect(db: Database) -> dict[str, Any]:
         }
 
 
-def _much_was_lost(earlier: Path, later: Path) -> bool:
+def _much_was_lost(earlier: bytes, later: dict[str, Any]) -> bool:
     """As after a reset, or when a new library has taken the place of a lost one."""
     try:
-        before, after = read(earlier), read(later)
-    except HamlightError:
+        before, total = _summary(json.loads(unpack(earlier)))
+    except _UNREADABLE:
         return False
-    lost = sum(before.labels[each][1] > after.labels.get(each, (0, 0))[1] for each in before.labels)
-    lost += len(before.rules.keys() - after.rules.keys())
-    return lost >= _LARGE_LOSS or 2 * lost > len(before.labels) + len(before.rules)
+    after, total_now = _summary(later)
+    lost = max(len(before - after), total - total_now)
+    return lost >= _LARGE_LOSS or 2 * lost > total
+
+
+def _summary(stored: dict[str, Any]) -> tuple[set[str], int]:
+    """The user's own clicks and rules, and how many labels and rules there are in all."""
+    chosen, total = set(stored["rules"]), len(stored["rules"])
+    for _, origin, identities in stored["labels"]:
+        total += identities.count(" ") + 1
+        chosen.update(identities.split() if origin == _CLICK else ())
+    return chosen, total
 
 
 def _thin(newest_first: list[Path]) -> None:
