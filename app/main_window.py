@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
+from app.accounts.service import Background
 from app.commands import menus
 from app.commands.actions import Actions
 from app.commands.libraries import Libraries
@@ -40,8 +41,7 @@ class MainWindow(QMainWindow):
         self.failures = Failures(self, self.commands.dialogs.recover)
         self._add_menus()
         self._lay_out()
-        Rescorer(controller)
-        LibraryWatcher(controller)
+        self._start_background_work()
         controller.failed.connect(self.failures.show)
         self.navigator.restore()
         self._restore_geometry()
@@ -54,6 +54,7 @@ class MainWindow(QMainWindow):
 
     def shut_down(self) -> None:
         GEOMETRY.set(self.saveGeometry())
+        self._background.stop()
         self.controller.close()
         self.libraries.discard_sample()
 
@@ -83,6 +84,14 @@ class MainWindow(QMainWindow):
             Splitter("main", self.navigator.sidebar, self.navigator.pages, left=196), 1
         )
         layout.addWidget(ActivityStrip(self.controller))
+
+    def _start_background_work(self) -> None:
+        Rescorer(self.controller)
+        LibraryWatcher(self.controller)
+        self._background = Background(self.controller, self)
+        self._background.tray.window_wanted.connect(self.come_forward)
+        self._background.tray.unsure_wanted.connect(lambda: self.navigator.go_to("unsure"))
+        self.commands.sync.triggered.connect(self._background.sync_now)
 
     def _restore_geometry(self) -> None:
         if not self.restoreGeometry(GEOMETRY.get()):

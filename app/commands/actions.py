@@ -53,6 +53,19 @@ class Actions(QObject):
         )
         self.import_mail.setIconText(tr("Import"))
         self.sample = add(tr("Try Sa&mple Mail"), libraries.open_sample, when=self._is_own)
+        pane = self._navigator.pages.mail.pane
+        self.export_view = add(
+            tr("&Export This View…"),
+            lambda: dialogs.export_view(pane.query()),
+            when=self._is_listing,
+        )
+        self.export_selection = add(
+            tr("E&xport Selection…"), dialogs.export_selection, when=self._has_selection
+        )
+        self.accounts = add(
+            tr("&Accounts…"), partial(dialogs.settings, at_accounts=True), when=self._is_own
+        )
+        self.sync = add(tr("&Sync Now"), None, "Ctrl+R", when=self._is_own)
         self.back_up = add(tr("&Back Up Library…"), dialogs.back_up, when=self._is_own)
         self.restore = add(tr("&Restore from Backup…"), dialogs.restore, when=self._is_own)
         self.restore_labels = add(

@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QMainWindow
 from app.commands.libraries import Libraries
 from app.control.controller import Controller
 from app.control.selection import Selection
+from app.inbox.query import Query
 from app.widgets.dialogs import present
+from app.wording import tr
 
 if TYPE_CHECKING:
     from app.backups.commands import Backups
@@ -47,10 +49,16 @@ class Dialogs:
     def recover(self) -> None:
         self._backups().recover()
 
-    def settings(self) -> None:
+    def export_selection(self) -> None:
+        self._export(self._selection.ids)
+
+    def export_view(self, query: Query) -> None:
+        self._controller.run_long(tr("Checking verdicts…"), query.fresh_ids, self._export)
+
+    def settings(self, *, at_accounts: bool = False) -> None:
         from app.settings.dialog import SettingsDialog
 
-        present(SettingsDialog(self._controller, self._window))
+        present(SettingsDialog(self._controller, self._window, at_accounts=at_accounts))
 
     def shortcuts(self) -> None:
         from app.commands.shortcut_sheet import ShortcutSheet
@@ -68,6 +76,14 @@ class Dialogs:
         from app.help.about import AboutDialog
 
         present(AboutDialog(self._window))
+
+    def _export(self, ids: list[int]) -> None:
+        from app.exporting.flow import export
+
+        if ids:
+            export(self._controller, self._window, ids)
+        else:
+            self._controller.notify(tr("There is nothing in this view to export."))
 
     def _backups(self) -> Backups:
         from app.backups.commands import Backups

@@ -16,6 +16,8 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
     _fill(
         bar.addMenu(tr("&File")),
         [actions.import_mail, actions.sample],
+        [actions.export_view, actions.export_selection],
+        [actions.accounts, actions.sync],
         [actions.back_up, actions.restore, actions.restore_labels],
         [actions.quit],
     )
@@ -43,7 +45,12 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
 
 def context_menu(parent: QWidget, actions: Actions, rules: QMenu) -> QMenu:
     menu = QMenu(parent)
-    _fill(menu, [actions.spam, actions.ham, actions.no_label], [rules], [actions.remove])
+    _fill(
+        menu,
+        [actions.spam, actions.ham, actions.no_label],
+        [rules],
+        [actions.export_selection, actions.remove],
+    )
     return menu
 
 

@@ -61,7 +61,7 @@ class ListPane(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
 
-    def _query(self) -> Query:
+    def query(self) -> Query:
         return Query(self._view, self._search, self.header.order, self.header.descending)
 
     def _empty(self) -> None:
@@ -91,7 +91,7 @@ class ListPane(QWidget):
     def _read(self, reason: Reason) -> None:
         if self._controller.state is None:
             return
-        query, open_id = self._query(), self.list.current_id()
+        query, open_id = self.query(), self.list.current_id()
         if query != self._listed:
             reason = "chosen"
         same_view = self._listed is not None and self._listed.view == query.view
@@ -104,7 +104,7 @@ class ListPane(QWidget):
         )
 
     def _arrived(self, query: Query, reason: Reason, open_id: int | None, listing: Listing) -> None:
-        if query != self._query() or self._controller.state is None:
+        if query != self.query() or self._controller.state is None:
             return
         old = self.list.messages.ids
         if query == self._listed and listing.ids == old:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, cast, get_args
 
-from nbcore.results import Order, View
+from nbcore.results import Order, Progress, Verdict, View
 
 if TYPE_CHECKING:
     from nbcore import Library
@@ -36,6 +36,16 @@ class Query:
             return Listing(ids, None)
         ids.insert(keep_at, open_id)
         return Listing(ids, min(keep_at, len(ids) - 1))
+
+    def fresh_ids(self, library: Library, progress: Progress) -> list[int]:
+        """The view by today's verdicts. The list may go by older ones, but an export may not."""
+        if self.view not in get_args(Verdict):
+            return self._ids(library)
+        ids = []
+        for row in library.iter_messages(cast(View, self.view), self.search or None):
+            ids.append(row.id)
+            progress(len(ids), 0)
+        return ids
 
     def _ids(self, library: Library) -> list[int]:
         search = self.search or None

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QW
 
 from app import preferences
 from app.theme import style
+from app.tray import TrayOption
 from app.widgets.basic import label
 from app.wording import tr
 
@@ -35,6 +36,9 @@ class GeneralSection(QWidget):
         layout.addWidget(advance)
         note = tr("Either way, the line at the bottom of the window says what your click changed.")
         layout.addWidget(label(note, "muted", wrap=True))
+        layout.addSpacing(12)
+        layout.addWidget(label(tr("In the background"), "heading"))
+        layout.addWidget(TrayOption())
         layout.addStretch()
 
     def _change_theme(self) -> None:

@@ -113,6 +113,16 @@ def test_a_second_launch_summons_the_first_and_leaves(qtbot, tmp_path):
     assert SingleInstance(tmp_path / "a.db").claim()
 
 
+def test_the_file_menu_leads_to_exports_and_accounts(user, trained):
+    user.go_to("Spam")
+    user.choose("File", "Export This View…")
+    assert f"Export {len(trained.messages('spam'))} messages" in user.answer("Cancel")
+    user.choose("File", "Export Selection…")
+    assert "Export 1 message\n" in user.answer("Cancel")
+    user.choose("File", "Accounts…")
+    assert "Add Account…" in user.answer("Close")
+
+
 def test_the_shortcut_sheet_lists_the_keys(user):
     user.choose("Help", "Keyboard Shortcuts")
     assert "Spam\nS\nHam\nH\n" in user.answer("Close")
