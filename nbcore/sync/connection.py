@@ -143,7 +143,8 @@ class Connection:
         if last_read and last_read.uidnext != state.uidnext:
             return  # mail came while the other folders were being read
         self._client.idle()
-        select.select([alarm, self._client.socket()], [], [], seconds)
+        if not self._client.idle_check():
+            select.select([alarm, self._client.socket()], [], [], seconds)
         self._client.idle_done()
 
     def _set_flag(self, uids: Sequence[int], flag: bytes, present: bool) -> None:

@@ -18,10 +18,19 @@ TIMEOUT = SocketTimeout(connect=15, read=90)
 logging.getLogger("imapclient").setLevel(logging.WARNING)
 
 
+class _Client(IMAPClient):  # type: ignore[misc]
+    """Its `idle_check` never waits, and also sees news that was read along with IDLE's reply."""
+
+    def _poll_socket(self, sock: socket.socket, timeout: float | None = None) -> bool:
+        return True
+
+    _select_poll_socket = _poll_socket
+
+
 def sign_in(server: Server, password: str) -> IMAPClient:
     context = _tls_context(server)
     with plain_errors(server):
-        client = IMAPClient(
+        client = _Client(
             server.host,
             server.port,
             ssl=server.security == "tls",
