@@ -137,7 +137,11 @@ class Listening(QObject):
         self._say(account.id, "".join(notes))
         if summary.arrived or summary.labelled:
             self._announce()
-        if summary.arrived and account.id in {each.id for each in self.accounts if each.synced}:
+        if account.id in {each.id for each in self.accounts if each.synced is None}:
+            self._controller.run(
+                lambda library: library.rules.correspondents(), partial(self._welcome, account)
+            )
+        elif summary.arrived:
             self.arrived.emit(summary.arrived)
         if summary.moved or summary.returned:
             from app.accounts.move_log import MoveLog
@@ -148,6 +152,15 @@ class Listening(QObject):
                 tr("Show Moves"),
                 lambda: present(MoveLog(self._controller, self._window, account, self)),
             )
+
+    def _welcome(self, account: Account, correspondents: list[str]) -> None:
+        from app.accounts.trust import TrustDialog
+
+        self._controller.notify(
+            tr("The mail of {account} is in.").format(account=account.server.name),
+            tr("Trust People I Have Written To…") if correspondents else "",
+            lambda: present(TrustDialog(self._controller, self._window, correspondents)),
+        )
 
     def _show_progress(self, id: int, done: int, total: int) -> None:
         text = tr("Fetching {done} of {total}…")

@@ -1,4 +1,4 @@
-"""The Sender Rules tab of Settings, and the offer to trust the user's correspondents."""
+"""The Sender Rules tab of Settings."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QLineEdit
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit
 
 from app.accounts.table import Table, TableSection
+from app.accounts.trust import TrustDialog
 from app.control.controller import Controller
 from app.control.values import Change
 from app.widgets.basic import button, label
-from app.widgets.dialogs import MessageDialog, present
-from app.wording import counted, tr
+from app.widgets.dialogs import present
+from app.wording import tr
 from nbcore.results import Label
 
 if TYPE_CHECKING:
@@ -45,6 +46,9 @@ class RulesSection(TableSection):
         self._trust = self.add_button(tr("&Trust People I Have Written To…"), self._offer_trust)
         self.buttons.addStretch()
         self.add_button(tr("&Remove"), self._remove, needs_row=True)
+        self._load()
+
+    def _load(self) -> None:
         self._change(lambda _: None, Change.NOTHING)
 
     def _add(self, label: Label) -> None:
@@ -61,21 +65,8 @@ class RulesSection(TableSection):
         self._change(remove)
 
     def _offer_trust(self) -> None:
-        count = len(self._correspondents)
-        question = counted(count, tr("Trust {n} person?"), tr("Trust these {n} people?"))
-        text = tr("You have written to them. Each one ticked gets an Always ham rule.")
-        dialog = MessageDialog(self, question, text)
-        people = Table(tr("People"), [tr("Address")], (0,), "")
-        people.fill(((address, [address]) for address in self._correspondents), ticked=True)
-        people.put_in(dialog)
-        dialog.buttons.addButton(tr("Trust"), QDialogButtonBox.ButtonRole.AcceptRole)
-        dialog.buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-
-        def trust() -> None:
-            chosen = [address for address, ticked in people.ticks() if ticked]
-            self._change(lambda library: library.rules.trust(chosen))
-
-        dialog.accepted.connect(trust)
+        dialog = TrustDialog(self._controller, self, self._correspondents)
+        dialog.accepted.connect(self._load)
         present(dialog)
 
     def _change(self, job: Callable[[Library], object], changes: Change = Change.VERDICTS) -> None:
