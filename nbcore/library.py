@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self, get_args
@@ -10,7 +10,7 @@ from typing import Any, Self, get_args
 from nbcore.delivery import exporting
 from nbcore.delivery.writers import ExportFormat
 from nbcore.errors import HamlightError, LibraryError, LimitError
-from nbcore.features import words_of
+from nbcore.features.specimen import Specimen
 from nbcore.features.vectors import FEATURES_VERSION, vectors_of
 from nbcore.learning import checking
 from nbcore.learning.history import History
@@ -22,7 +22,6 @@ from nbcore.learning.solver import FEW_LABELS
 from nbcore.learning.standings import LABELS
 from nbcore.mail import Message, parse
 from nbcore.models.verdicts import thresholds_at
-from nbcore.models.wordwise import multinomial_weight
 from nbcore.results import (
     Action,
     Explanation,
@@ -61,7 +60,6 @@ from nbcore.store import (
     predictions,
     schema,
     settings,
-    words,
 )
 from nbcore.store.database import Database
 from nbcore.sync.accounts import Accounts
@@ -276,6 +274,7 @@ class Library:
         self._memory.refresh()
         self._board.rescore(self.thresholds(), progress)
         self._save_caches()
+        self._learner.solver.prepare(lambda: progress(0, 0))
 
     def changed_elsewhere(self) -> bool:
         """Whether another process has changed the library since this was last asked."""
@@ -309,9 +308,9 @@ class Library:
         if isinstance(message, bytes):
             self._memory.refresh()
             parsed = parse(message)
-            return self._scorer.explain("", parsed, vectors_of([parsed])[0], model)
-        source, mail = self.places(message)[0], self._memory.mail
-        return self._scorer.explain(source, mail.message(message), mail.vector(message), model)
+            return self._scorer.explain("", Specimen(parsed, vectors_of([parsed])[0]), model)
+        source = self.places(message)[0]
+        return self._scorer.explain(source, self._memory.mail.specimen(message), model)
 
     # Mail that is not stored
 
@@ -360,12 +359,7 @@ class Library:
 
     def words(self, prefix: str = "", limit: int = 500) -> list[WordRow]:
         """The commonest words of labelled mail that begin so."""
-        vocabulary = words.vocabulary(self.db)
-        found = words.commonest(self.db, "".join(islice(words_of(prefix), 1)), limit)
-        return [
-            WordRow(word, *counts[2:], multinomial_weight(counts, vocabulary))
-            for word, counts in found.items()
-        ]
+        return self._scorer.word_table(prefix, limit)
 
     # Upkeep
 

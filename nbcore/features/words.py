@@ -51,7 +51,10 @@ class WordCounts(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class WordBag:
-    """Which messages of a batch hold which words, with one entry for each such pair."""
+    """Which messages of a batch hold which words, with one entry for each such pair.
+
+    Entries are in the order of `words`, so for one message, entry i is word i.
+    """
 
     words: Spellings
     word: NDArray[np.int32]  # an index into `words`
@@ -83,11 +86,8 @@ class WordBag:
         columns = [np.bincount(self.word, gain, len(self.words)) for gain in gains]
         return WordCounts.without_zeros(self.words, columns)
 
-    def counted_in(self, message: int) -> dict[str, int]:
-        """How often one message holds each of its words."""
-        own = (self.message == message) & (self.times > 0)
-        words = [word.decode() for word in self.words[self.word[own]].tolist()]
-        return dict(zip(words, self.times[own].tolist(), strict=True))
+    def spelled(self) -> list[str]:
+        return [word.decode() for word in self.words.tolist()]
 
 
 def searchable_ranges(tokens: Tokens) -> tuple[Positions, Positions, NDArray[np.bool_]]:

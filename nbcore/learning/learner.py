@@ -12,7 +12,7 @@ from nbcore.reading.digest import Work
 from nbcore.results import Progress, no_progress
 from nbcore.store import words
 
-_WORD_BATCHES_WAITING = 64
+_WORD_BATCHES_WAITING = 48
 
 
 class Learner:
@@ -99,7 +99,7 @@ class Learner:
     def _read(self, ids: list[int]) -> Iterator[tuple[list[int], list[Vector], WordBag]]:
         mail = self._memory.mail
         if len(ids) == 1:  # a click, on a message that is at hand
-            yield ids, [mail.vector(ids[0])], mail.words(ids[0])
+            yield ids, [mail.vector(ids[0])], mail.specimen(ids[0]).words
         else:
             for found, digest in mail.digests(ids, Work.WORDS):
                 yield found, digest.vectors, digest.words

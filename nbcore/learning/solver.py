@@ -1,6 +1,7 @@
 """Decides which labelled messages take a step of the logistic model, and when."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from nbcore.features.vectors import Vector
 from nbcore.learning.memory import Memory
 from nbcore.models import logistic
+from nbcore.models.table import Lesson
 
 # Up to this many labels are learned as so many clicks; more are learned in bulk.
 FEW_LABELS = 16
@@ -71,6 +73,13 @@ class Solver:
                 break
             steps_left -= len(ids)
 
+    def prepare(self, between: Callable[[], None]) -> None:
+        """Read, while the user pauses, the messages that the next clicks will replay."""
+        for id in self._most_due(_EARLY_UNTIL):
+            between()
+            if self._memory.standings.holds(id):
+                self._memory.mail.vector(id)
+
     def _sweep(
         self, ids: Sequence[int], action: int | None, between: Callable[[], None]
     ) -> Iterator[tuple[int, int]]:
@@ -91,16 +100,20 @@ class Solver:
         standings, table = self._memory.standings, self._memory.table
         ids = [id for id in vectors if standings.sign[id]]
         standings.note_step(ids, table.totals.spam, table.totals.ham)
-        # Most are far from the boundary, which is quicker to see for many at once.
-        readings = table.readings([vectors[id] for id in ids])
-        first_looks = [look for each in readings for look in logistic.scores_and_reaches(each)]
+        # Most have no coefficient and need none, which is quicker to see for many at once.
+        resting = [id for id in ids if not standings.coefficient[id]]
+        readings = table.readings([vectors[id] for id in resting])
+        looks = chain.from_iterable(map(logistic.scores_and_reaches, readings))
+        settled = {
+            id
+            for id, look in zip(resting, looks, strict=True)
+            if not logistic.best_coefficient(Lesson(standings.sign.item(id)), *look)
+        }
         moved = 0
-        for id, look in zip(ids, first_looks, strict=True):
+        for id in [id for id in ids if id not in settled]:
             old, vector = standings[id], vectors[id]
+            (look,) = logistic.scores_and_reaches(table.read([vector]))
             coefficient = logistic.best_coefficient(old.lesson, *look)
-            if moved and (coefficient or old.coefficient):
-                (look,) = logistic.scores_and_reaches(table.read([vector]))
-                coefficient = logistic.best_coefficient(old.lesson, *look)
             if coefficient != old.coefficient:
                 self._memory.change(id, vector, old._replace(coefficient=coefficient))
                 moved += 1

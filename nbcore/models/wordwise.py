@@ -1,19 +1,17 @@
 """The two textbook naive Bayes models, over whole words, with add-one smoothing."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 
-class Counts(NamedTuple):
-    """One word's line in the word table."""
+from nbcore.features.words import WordBag
 
-    in_spam: int
-    in_ham: int
-    spam_messages: int
-    ham_messages: int
+# A row for each word: times in spam, times in ham, spam messages with it, ham messages with it.
+Counts = NDArray[np.int64]
+Weights = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -39,29 +37,27 @@ class Vocabulary:
         return spam - ham
 
 
-def multinomial_weight(counts: Counts, vocabulary: Vocabulary) -> float:
-    """The log-odds that each occurrence of a word adds."""
-    spam, ham = (total + vocabulary.size for total in vocabulary.occurrences)
-    return math.log((counts.in_spam + 1) * ham / ((counts.in_ham + 1) * spam))
+def multinomial_weights(counts: Counts, vocabulary: Vocabulary) -> Weights:
+    """The log-odds that each occurrence of each word adds."""
+    spam, ham = (counts[:, :2] + 1).T / np.add(vocabulary.occurrences, vocabulary.size)[:, None]
+    return np.asarray(np.log(spam / ham))
 
 
-def bernoulli_weight(counts: Counts, vocabulary: Vocabulary) -> float:
-    """The log-odds that a word adds by being present, and so no longer absent."""
-    spam, ham = vocabulary.messages
-    odds_in_spam = (counts.spam_messages + 1) / (spam - counts.spam_messages + 1)
-    odds_in_ham = (counts.ham_messages + 1) / (ham - counts.ham_messages + 1)
-    return math.log(odds_in_spam / odds_in_ham)
+def bernoulli_weights(counts: Counts, vocabulary: Vocabulary) -> Weights:
+    """The log-odds that each word adds by being present, and so no longer absent."""
+    spam, ham = ((counts[:, 2:] + 1) / (vocabulary.messages - counts[:, 2:] + 1)).T
+    return np.asarray(np.log(spam / ham))
 
 
 def weigh(
-    model: str, words: Mapping[str, int], known: Mapping[str, Counts], vocabulary: Vocabulary
-) -> tuple[float, dict[str, float]]:
-    """The prior, and the weight of each known word, of a message that holds `words`."""
+    model: str, bag: WordBag, counts: Counts, vocabulary: Vocabulary
+) -> tuple[float, Weights]:
+    """The prior, and the weight of each of the bag's entries. Unknown words have none."""
     spam, ham = vocabulary.messages
-    if not (spam and ham):
-        return 0.0, {}
-    prior = math.log(spam / ham)
-    held = [word for word in words if word in known]
+    if not (spam and ham and vocabulary.size):
+        return math.log(spam / ham) if spam and ham else 0.0, np.zeros(len(bag.word))
+    prior, is_known = math.log(spam / ham), counts.any(axis=1)
     if model == "multinomial":
-        return prior, {w: words[w] * multinomial_weight(known[w], vocabulary) for w in held}
-    return prior + vocabulary.all_absent, {w: bernoulli_weight(known[w], vocabulary) for w in held}
+        return prior, (multinomial_weights(counts, vocabulary) * is_known)[bag.word] * bag.times
+    weights = (bernoulli_weights(counts, vocabulary) * is_known)[bag.word] * (bag.times > 0)
+    return prior + vocabulary.all_absent, weights

@@ -6,8 +6,8 @@ from itertools import islice
 from cachetools import LRUCache
 
 from nbcore.errors import HamlightError
+from nbcore.features.specimen import Specimen
 from nbcore.features.vectors import Vector, vectors_of
-from nbcore.features.words import WordBag
 from nbcore.mail import Message, parse
 from nbcore.reading.digest import BATCH_MESSAGES, Digest, Work
 from nbcore.reading.workers import digest_all, do_nothing
@@ -15,8 +15,8 @@ from nbcore.store import messages
 from nbcore.store.database import Database
 from nbcore.store.packing import unpack
 
-# About 8,000 messages' features. Keeping all of them would take twice the mail's own size.
-_VECTOR_BYTES = 80 << 20
+# About 6,000 messages' features. Keeping all of them would take twice the mail's own size.
+_VECTOR_BYTES = 64 << 20
 _MESSAGE_CHARACTERS = 16 << 20
 
 
@@ -31,7 +31,7 @@ class StoredMail:
             _VECTOR_BYTES, lambda vector: vector.slots.nbytes + 1000
         )
         self._messages: LRUCache[int, Message] = LRUCache(_MESSAGE_CHARACTERS, _size_of_message)
-        self._words: LRUCache[int, WordBag] = LRUCache(4)
+        self._specimens: LRUCache[int, Specimen] = LRUCache(4)
 
     def raw(self, id: int) -> bytes:
         for _, packed in messages.packed_bodies(self._db, [id]):
@@ -43,10 +43,10 @@ class StoredMail:
             self._messages[id] = parse(self.raw(id))
         return self._messages[id]
 
-    def words(self, id: int) -> WordBag:
-        if id not in self._words:
-            self._words[id] = WordBag.of([self.message(id)])
-        return self._words[id]
+    def specimen(self, id: int) -> Specimen:
+        if id not in self._specimens:
+            self._specimens[id] = Specimen(self.message(id), self.vector(id))
+        return self._specimens[id]
 
     def vector(self, id: int) -> Vector:
         return self.vectors_at_hand([id])[0]
@@ -85,4 +85,4 @@ class StoredMail:
     def forget(self) -> None:
         self._vectors.clear()
         self._messages.clear()
-        self._words.clear()
+        self._specimens.clear()

@@ -21,7 +21,7 @@ from nbcore.reading import WORKER_FLAG
 from nbcore.reading.digest import Digest, Tag, Work, batches, digest
 
 # More would only wait for the one process that writes.
-_MOST_WORKERS = 4
+_MOST_WORKERS = 3
 _BYTES_IN_FLIGHT = 32 << 20
 _PATIENCE_SECONDS = 0.005
 

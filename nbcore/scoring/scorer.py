@@ -1,22 +1,21 @@
 """Scores and explains messages, stored or not, by any of the four models."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 
 import numpy as np
 
-from nbcore.features.attribution import share_features, share_words
+from nbcore.features import words_of
+from nbcore.features.specimen import Specimen
 from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.learning.memory import Memory
 from nbcore.learning.standings import LABELS, ORIGINS
-from nbcore.mail import Message
 from nbcore.models import combined, wordwise
 from nbcore.reading.digest import Work, heading_of
 from nbcore.reading.workers import digest_all
-from nbcore.results import Evidence, Explanation, ModelName, Row, Score, Skipped
+from nbcore.results import Evidence, Explanation, ModelName, Row, Score, Skipped, WordRow
 from nbcore.scoring.judge import Judge
 from nbcore.scoring.scoreboard import Scoreboard
 from nbcore.sources import Found
@@ -26,6 +25,8 @@ WORD_MODELS = ("multinomial", "bernoulli")
 # A screenful of rows is read through the caches; longer lists would only empty them.
 _SCREENFUL = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+_Found = tuple[wordwise.Counts, wordwise.Vocabulary]
 
 
 class Scorer:
@@ -50,7 +51,9 @@ class Scorer:
         limits = self._judge.limits()
         work = Work.WORDS if model in WORD_MODELS else Work.NOTHING
         for sources, digest in digest_all(readable(), work):
-            log_odds = self._log_odds(model, digest.vectors, digest.words)
+            log_odds = self._log_odds(
+                model, digest.vectors, digest.words, self._look_up(digest.words)
+            )
             for number, source in enumerate(sources):
                 if number in digest.refusals:
                     yield Skipped(source, digest.refusals[number])
@@ -61,9 +64,12 @@ class Scorer:
         yield from skipped
 
     def by_every_model(self, id: int) -> dict[ModelName, float]:
-        mail = self._memory.mail
-        vectors, bag = [mail.vector(id)], mail.words(id)
-        return {model: self._log_odds(model, vectors, bag)[0] for model in get_args(ModelName)}
+        specimen = self._memory.mail.specimen(id)
+        found = self._look_up(specimen.words)
+        return {
+            model: self._log_odds(model, [specimen.vector], specimen.words, found)[0]
+            for model in get_args(ModelName)
+        }
 
     def record_predictions(self, ids: Sequence[int]) -> None:
         """Keep the scores of messages that are about to get their first label."""
@@ -80,28 +86,39 @@ class Scorer:
             for found, digest in mail.digests(ids, Work.TEXT):
                 yield from self._rows(found, digest.vectors, digest.texts)
 
-    def explain(
-        self, source: str, message: Message, vector: Vector, model: ModelName
-    ) -> Explanation:
+    def explain(self, source: str, specimen: Specimen, model: ModelName) -> Explanation:
+        message, bag = specimen.message, specimen.words
+        found = counts, _ = self._look_up(bag)
+        (log_odds,) = self._log_odds(model, [specimen.vector], bag, found)
         if model in WORD_MODELS:
-            ((prior, of_words),) = self._weigh_words(model, WordBag.of([message]), 1)
-            log_odds = prior + math.fsum(of_words.values())
-            shares = share_words(message, of_words)
+            prior, weights = wordwise.weigh(model, bag, *found)
+            attribution = specimen.by_word
         else:
-            table = self._memory.table
-            (log_odds,) = combined.log_odds(table, [vector], model == "logistic")
-            prior, weights = combined.weigh(table, vector, model == "logistic")
-            shares = share_features(message, vector, weights)
-        known = words.look_up(self._db, {share.word for share in shares if share.word})
-        seen = {word: counts[2:] for word, counts in known.items()}
+            prior, weights = combined.weigh(
+                self._memory.table, specimen.vector, model == "logistic"
+            )
+            attribution = specimen.by_feature
+        spam, ham = counts[:, 2:].T.tolist()
+        seen = dict(zip(bag.spelled(), zip(spam, ham, strict=True), strict=True))
+        weighed = zip(attribution.bearers, attribution.spread(weights), strict=True)
         evidence = [
             Evidence(field, text, weight, spans, seen.get(word, (0, 0)) if word else None)
-            for field, text, weight, spans, word in shares
+            for (field, text, spans, word), weight in sorted(weighed, key=lambda w: -abs(w[1]))
+            if weight or (word and any(seen.get(word, ())))
         ]
-        evidence.sort(key=lambda each: -abs(each.weight))
         score = self._judge.score(source, heading_of(message), log_odds, self._judge.limits())
         fields = score.verdict, score.p_spam, log_odds, score.rule
         return Explanation(source, message.subject, *fields, model, message.text, prior, evidence)
+
+    def word_table(self, prefix: str, limit: int) -> list[WordRow]:
+        with self._db.snapshot():
+            vocabulary = words.vocabulary(self._db)
+            found = words.commonest(self._db, "".join(words_of(prefix)[:1]), limit)
+        if not len(found.words):
+            return []
+        weights = wordwise.multinomial_weights(found.counts, vocabulary).tolist()
+        rows = zip(found.words.tolist(), found.counts.tolist(), weights, strict=True)
+        return [WordRow(word.decode(), row[2], row[3], weight) for word, row, weight in rows]
 
     def _rows(self, ids: Sequence[int], vectors: list[Vector], texts: list[str]) -> Iterator[Row]:
         with self._db.snapshot():
@@ -124,18 +141,15 @@ class Scorer:
                 text=text,
             )
 
-    def _log_odds(self, model: ModelName, vectors: list[Vector], bag: WordBag) -> list[float]:
-        if model in WORD_MODELS:
-            weighed = self._weigh_words(model, bag, len(vectors))
-            return [prior + math.fsum(weights.values()) for prior, weights in weighed]
-        return combined.log_odds(self._memory.table, vectors, model == "logistic")
+    def _log_odds(
+        self, model: ModelName, vectors: list[Vector], bag: WordBag, found: _Found
+    ) -> list[float]:
+        if model not in WORD_MODELS:
+            return combined.log_odds(self._memory.table, vectors, model == "logistic")
+        prior, weights = wordwise.weigh(model, bag, *found)
+        log_odds: list[float] = (prior + np.bincount(bag.message, weights, len(vectors))).tolist()
+        return log_odds
 
-    def _weigh_words(
-        self, model: ModelName, bag: WordBag, messages: int
-    ) -> list[tuple[float, dict[str, float]]]:
+    def _look_up(self, bag: WordBag) -> _Found:
         with self._db.snapshot():
-            vocabulary = words.vocabulary(self._db)
-            known = words.look_up(self._db, np.strings.decode(bag.words).tolist())
-        return [
-            wordwise.weigh(model, bag.counted_in(n), known, vocabulary) for n in range(messages)
-        ]
+            return words.look_up(self._db, bag.spelled()), words.vocabulary(self._db)

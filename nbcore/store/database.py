@@ -88,7 +88,7 @@ class Database:
             PRAGMA foreign_keys = ON;
             PRAGMA secure_delete = ON;  -- a removed message must leave nothing in free pages
             PRAGMA temp_store = MEMORY;  -- nor mail in temporary files
-            PRAGMA cache_size = -32000;
+            PRAGMA cache_size = -16000;
             PRAGMA wal_autocheckpoint = 4000;
             PRAGMA journal_size_limit = 67108864;
             """

@@ -1,7 +1,9 @@
 """The word table: exact counts of whole words, in a form that a person can query."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -33,36 +35,43 @@ CREATE TABLE waiting_words (
 """
 
 _SPELLING = f"S{WORD_BYTES}"
+_COUNTS = "in_spam, in_ham, spam_messages, ham_messages"
 
 
 def vocabulary(db: Database) -> Vocabulary:
-    stored = settings.get(db, "vocabulary")
+    return _read_vocabulary(db.value("SELECT value FROM settings WHERE name = 'vocabulary'"))
+
+
+@lru_cache(maxsize=2)
+def _read_vocabulary(stored: str | None) -> Vocabulary:
     if stored is None:
         return Vocabulary()
-    messages, occurrences, (spam, ham) = stored
+    messages, occurrences, (spam, ham) = json.loads(stored)
     return Vocabulary(tuple(messages), tuple(occurrences), (dict(spam), dict(ham)))
 
 
-def look_up(db: Database, words: Iterable[str]) -> dict[str, Counts]:
-    rows = db.rows("SELECT words.* FROM json_each(?) JOIN words ON word = value", [as_json(words)])
-    return {row[0]: Counts(*row[1:]) for row in rows}
+def look_up(db: Database, words: Sequence[str]) -> Counts:
+    """A row for each word, all 0 if it is unknown."""
+    sql = f"SELECT key, {_COUNTS} FROM json_each(?) JOIN words ON word = value"
+    found = np.fromiter(chain.from_iterable(db.rows(sql, [as_json(words)])), np.int64)
+    counts = np.zeros((len(words), 4), np.int64)
+    counts[found[::5]] = found.reshape(-1, 5)[:, 1:]
+    return counts
 
 
-def commonest(db: Database, prefix: str, limit: int) -> dict[str, Counts]:
-    rows = db.rows(
-        "SELECT * FROM words WHERE word BETWEEN ? AND ?"
-        " ORDER BY spam_messages + ham_messages DESC, word LIMIT ?",
-        [prefix, prefix + "\U0010ffff", limit],
-    )
-    return {row[0]: Counts(*row[1:]) for row in rows}
+def commonest(db: Database, prefix: str, limit: int) -> WordCounts:
+    clauses = "WHERE word BETWEEN ? AND ? ORDER BY spam_messages + ham_messages DESC, word LIMIT ?"
+    return _select(db, clauses, [prefix, prefix + "\U0010ffff", limit])
 
 
 def everything(db: Database) -> WordCounts:
-    columns = "CAST(word AS BLOB), in_spam, in_ham, spam_messages, ham_messages"
-    row = np.dtype([("word", _SPELLING), *[(name, "i8") for name in Counts._fields]])
-    table = np.fromiter(db.execute(f"SELECT {columns} FROM words"), row)
-    counts = np.column_stack([table[name] for name in Counts._fields])
-    return WordCounts(table["word"].copy(), counts)
+    return _select(db, "", [])
+
+
+def _select(db: Database, clauses: str, arguments: Sequence[str | int]) -> WordCounts:
+    rows = db.execute(f"SELECT CAST(word AS BLOB), {_COUNTS} FROM words {clauses}", arguments)
+    table = np.fromiter(rows, f"{_SPELLING}, i8, i8, i8, i8")
+    return WordCounts(table["f0"].copy(), np.column_stack([table[f"f{n}"] for n in range(1, 5)]))
 
 
 def histogram(column: NDArray[np.int64]) -> dict[int, int]:
