@@ -68,6 +68,10 @@ def read_pieces(pieces: Iterable[Piece], source: str, role: Role, number: int = 
         if raw is None:
             yield Skipped(f"{source}#{number}", TOO_LARGE)
             continue
+        if unfinished and head_length >= len(raw) and not raw.endswith((b"\n", b"\r")):
+            # Too little of it to be paired with the whole message when that arrives.
+            yield Skipped(f"{source}#{number}", "cut short in its headers, or still being written")
+            continue
         bookmark = f"{number} {offset} {length} {_checksum(piece)}"
         found = Found(raw, f"{source}#{number}", role, None, unfinished, length, bookmark)
         if not headers or headers.keys() <= _ABOUT_THE_BODY:

@@ -24,6 +24,8 @@ _BOUNDARY = re.compile(rb'boundary\s*=\s*(?:"([^"\r\n]{1,200})"|([^\s;"]{1,200})
 _BEFORE_DECLARED = (b"=", b'="', b"= ", b'= "', b"'")
 _AFTER_DELIMITER = re.compile(rb"(?:--)?[ \t]*(?:\r?\n|\Z)")
 _FROM = re.compile(rb"From ")
+# The beginning of a separator that is still being written is no part of the message before it.
+_CUT_SEPARATOR = re.compile(rb"\n\r?\n(F|Fro?|From(?: \S*(?: +(?:[MTWFS][\w :+-]*)?)?)?)\Z")
 _ESCAPE = re.compile(rb"\n>(>*From )")
 _LONE_CR = re.compile(rb"\r(?!\n)")
 
@@ -86,10 +88,13 @@ class Splitter:
 
         if end - start > MAX_MESSAGE_BYTES:
             return Piece(offset, self._discard(end) - offset, b"", None, {}, 0, False)
+        last = end
+        if end == len(data) and (cut := _CUT_SEPARATOR.search(data, max(body, end - 400), end)):
+            last = cut.start(1)
         blank = (
-            1 if data.endswith(b"\n\n", first, end) else 2 * data.endswith(b"\n\r\n", first, end)
+            1 if data.endswith(b"\n\n", first, last) else 2 * data.endswith(b"\n\r\n", first, last)
         )
-        raw = bytes(memoryview(data)[first : end - blank])
+        raw = bytes(memoryview(data)[first : last - blank])
         if not raw.endswith(b"\n"):
             raw = raw.removesuffix(BOM).rstrip(b"\0")
         if escaped:

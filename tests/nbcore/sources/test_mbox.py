@@ -6,6 +6,7 @@ import tracemalloc
 
 import pytest
 
+from nbcore.results import Skipped
 from nbcore.sources import find_folders, read_stream, splitter
 from tests.nbcore.sources.making import (
     MULTIPART,
@@ -158,7 +159,11 @@ def test_a_message_that_is_still_being_written_is_partial_and_is_read_again(tmp_
         (folder,), _ = find_folders([path])
         first, last = folder.read()
         assert (first.raw, first.partial) == (ONE, False)
-        assert last.partial or data[:cut].endswith(b"\n\n")
+        if isinstance(last, Skipped):
+            assert b"\n\n" not in data[len(mailbox(ONE)) : cut]
+            last = first
+        else:
+            assert last.partial or data[:cut].endswith(b"\n\n")
         path.write_bytes(data)
         assert by_subject(folder.read(last.bookmark))["two"].raw.count(b"word") == 60
 
