@@ -28,6 +28,7 @@ UNUSED_MODULES = [
     "pytest",
     "scipy",
     "setuptools",
+    "sqlite3",  # the library uses the SQLite inside apsw
     "tkinter",
     "zstandard._cffi",  # a second copy of its C back end, for PyPy
     "PySide6.QtDBus",
