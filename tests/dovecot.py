@@ -22,7 +22,7 @@ from nbcore.account_values import Server
 
 PROGRAM = shutil.which("dovecot", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
 PASSWORD = 'correct "hörse" battery'
-JUNK = "Indésirables ✉"  # found by its mark alone
+JUNK = "Körbchen ✉"  # found by its mark alone
 
 CONFIGURATION = """
 base_dir = {root}/run

@@ -164,5 +164,7 @@ class AccountDialog(MessageDialog):
         self._outcome.setText(text)
         self._outcome.setProperty("role", role)
         self._outcome.style().polish(self._outcome)
+        if busy and self.focusWidget() in self._actions:
+            self.password.setFocus()  # or Qt would pass it on to Cancel
         for action in self._actions:
             action.setEnabled(not busy)

@@ -165,7 +165,7 @@ class Listening(QObject):
     def _show_progress(self, id: int, done: int, total: int) -> None:
         text = tr("Fetching {done} of {total}…")
         self._say(id, text.format(done=number(done), total=number(total)))
-        if done < total and not self._show.isActive():
+        if done and not self._show.isActive():
             self._show.start()
 
     def _announce(self) -> None:

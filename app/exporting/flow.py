@@ -26,6 +26,7 @@ class ExportDialog(MessageDialog):
             "maildir": QRadioButton(tr("A Mail&dir, for a mail server or Mutt")),
         }
         self._kinds["mbox"].setChecked(True)
+        self.details.setSpacing(10)
         for choice in self._kinds.values():
             self.details.addWidget(choice)
         role = QDialogButtonBox.ButtonRole

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from nbcore.results import Verdict
 
 # A lone CR ends lines only where the whole header block is written that way. Elsewhere it is text.
-_HEADER_IN_CR_LINES = re.compile(rb"[^\r\n]*+\r(?:[^\r\n]++\r)*+(?:\r(?!\n)|[^\r\n]*+\Z)")
+_HEADER_IN_CR_LINES = re.compile(rb"[^\r\n]*+\r(?:[^\r\n]++\r)*(?:\r(?!\n)|[^\r\n]*+\Z)")
 
 
 def stamp(raw: bytes, verdict: Verdict, p_spam: float) -> bytes:
@@ -28,16 +28,13 @@ def _split(raw: bytes) -> tuple[bytes, bytes, memoryview, bytes]:
     end = b"\r" if _HEADER_IN_CR_LINES.match(raw) else b"\n"
     line = rb"[^%b]*+%b" % (end, end)
     # An indented first line would read as a continuation of the stamp, so it stays above.
-    start = _end_of(rb"(?:%b)?(?:From %b)?(?:[ \t]%b)*+" % (BOM_UTF8, line, line), raw, 0)
-    stop = _end_of(rb"(?:(?!\r?%b)%b)*+(?:[^%b]*+\Z)?" % (end, line, end), raw, start)
+    opening = re.match(rb"(?:%b)?(?:From %b)?(?:[ \t]%b)*" % (BOM_UTF8, line, line), raw)
+    start = opening.end() if opening else 0
+    blank_line = re.search(rb"(?<![^%b])\r?%b" % (end, end), memoryview(raw)[start:])
+    stop = start + blank_line.start() if blank_line else len(raw)
     any_line = rb"[^%b]*+%b?" % (end, end)
-    stamps = rb"(?i)(?<![^%b])X-Hamlight[ \t]*+:%b(?:[ \t]%b)*+" % (end, any_line, any_line)
+    stamps = rb"(?i)(?<![^%b])X-Hamlight[ \t]*+:%b(?:[ \t]%b)*" % (end, any_line, any_line)
     first_end = raw.find(end, start)
     uses_crlf = first_end > 0 and raw[first_end - 1 : first_end + 1] == b"\r\n"
     headers = re.sub(stamps, b"", raw[start:stop])
     return raw[:start], headers, memoryview(raw)[stop:], b"\r\n" if uses_crlf else end
-
-
-def _end_of(pattern: bytes, raw: bytes, start: int) -> int:
-    match = re.compile(pattern).match(raw, start)
-    return match.end() if match else start

@@ -120,6 +120,12 @@ def put_in(db: Database, place: Place | None, ids: Iterable[int]) -> None:
     db.execute(sql, [place, as_json(ids)])
 
 
+def forget_places(db: Database, folder: int) -> None:
+    sql = """UPDATE deliveries SET place = NULL
+             WHERE id IN (SELECT delivery FROM remote_copies WHERE folder = ?)"""
+    db.execute(sql, [folder])
+
+
 def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
     db.execute(f"UPDATE deliveries SET held = ? WHERE id {_AMONG}", [held, as_json(ids)])
 

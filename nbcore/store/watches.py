@@ -54,7 +54,7 @@ def files_read(db: Database, path: Path) -> list[str]:
 
 
 def reading(db: Database, path: Path, key: str) -> Reading:
-    sql = "SELECT exception, bookmark, signature FROM watched_folders WHERE watch = ? AND key = ?"
+    sql = f"SELECT {', '.join(Reading._fields)} FROM watched_folders WHERE watch = ? AND key = ?"
     rows = db.rows(sql, [bytes(path), key])
     return Reading(*rows[0]) if rows else Reading()
 

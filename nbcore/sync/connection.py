@@ -2,8 +2,8 @@
 
 import select
 import socket
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -15,7 +15,7 @@ from nbcore.sync.folders import INBOX, RemoteFolder, list_folders
 from nbcore.sync.signin import plain_errors, sign_in
 
 # Travels with mail that was moved on a verdict, so that no other library learns from it either.
-MOVED_KEYWORD = "HamlightMoved"
+_MOVED_KEYWORD = "HamlightMoved"
 # Keywords such as $NotJunk are no label, since filters set them as well as people.
 STARRED = "OR ANSWERED FLAGGED"
 
@@ -43,7 +43,7 @@ class Connection:
         self._last_read: dict[str, FolderState] = {}
         self._messages = 0
         self._keeps_keywords = False
-        with plain_errors(server):
+        with plain_errors(server), _unless_refused():
             if self.offers("CONDSTORE") and self.offers("ENABLE"):
                 self._client.enable("CONDSTORE")
 
@@ -103,20 +103,22 @@ class Connection:
 
     def fetch(self, uids: Sequence[int]) -> dict[int, bytes]:
         """Whole messages, left unread. One that the server cannot give is left out."""
-        try:
+        with _unless_refused():
             reply = self._client.fetch(uids, ["BODY.PEEK[]"])
-        except IMAPClientAbortError:
-            raise
-        except IMAPClientError:
-            if len(uids) == 1:
-                return {}
-            return {uid: raw for one in uids for uid, raw in self.fetch([one]).items()}
-        bodies = {uid: item.get(b"BODY[]") for uid, item in reply.items()}
-        return {uid: raw for uid, raw in bodies.items() if isinstance(raw, bytes)}
+            bodies = {uid: item.get(b"BODY[]") for uid, item in reply.items()}
+            return {uid: raw for uid, raw in bodies.items() if isinstance(raw, bytes)}
+        singly = uids if len(uids) > 1 else ()
+        return {uid: raw for one in singly for uid, raw in self.fetch([one]).items()}
+
+    def search_moved(self) -> set[int]:
+        with _unless_refused():
+            return self.search(f"KEYWORD {_MOVED_KEYWORD}")
+        return set()
 
     def set_moved_keyword(self, uids: Sequence[int], present: bool) -> None:
         if self._keeps_keywords:
-            self._set_flag(uids, MOVED_KEYWORD.encode(), present)
+            with _unless_refused():
+                self._set_flag(uids, _MOVED_KEYWORD.encode(), present)
 
     def set_deleted(self, uids: Sequence[int], present: bool) -> None:
         self._set_flag(uids, DELETED, present)
@@ -151,6 +153,16 @@ class Connection:
         store = self._client.add_flags if present else self._client.remove_flags
         for some in _portions(uids):
             store(some, [flag], silent=True)
+
+
+@contextmanager
+def _unless_refused() -> Iterator[None]:
+    """Go on if the server says NO or BAD, but not if the line is lost."""
+    try:
+        yield
+    except IMAPClientError as error:
+        if isinstance(error, IMAPClientAbortError):
+            raise
 
 
 def _portions(uids: Sequence[int]) -> list[Sequence[int]]:

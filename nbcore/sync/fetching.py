@@ -19,7 +19,7 @@ from nbcore.store import accounts, deliveries
 from nbcore.store.accounts import StoredFolder
 from nbcore.store.messages import Trait
 from nbcore.sync.batches import batches
-from nbcore.sync.connection import MOVED_KEYWORD, STARRED
+from nbcore.sync.connection import STARRED
 from nbcore.sync.folders import RemoteFolder
 from nbcore.sync.session import Session
 
@@ -37,6 +37,9 @@ class _Marks(NamedTuple):
 
 def read_folders(session: Session, folders: Sequence[RemoteFolder]) -> None:
     known = session.read(accounts.folders, session.account)
+    for old in known.values():
+        if old.role == "junk" and (old.name, "junk") not in folders:
+            session.write(deliveries.forget_places, old.id)  # renaming Junk rescues nothing
     if not known:
         _note_beginning(session, folders)
     elif known.keys() - {folder.name for folder in folders}:
@@ -75,7 +78,7 @@ def _read_folder(session: Session, remote: RemoteFolder) -> None:
     present = connection.search("UNDELETED")
     marks = _Marks(
         () if folder.role == "sent" else connection.search(STARRED),
-        connection.search(f"KEYWORD {MOVED_KEYWORD}") if present - known.keys() else (),
+        connection.search_moved() if folder.role == "junk" else (),
     )
     if gone := known.keys() - present:
         session.write(deliveries.drop_copies, folder.id, gone)

@@ -30,28 +30,28 @@ def list_folders(client: IMAPClient) -> list[RemoteFolder]:
     """The user's own folders, without Trash and Drafts. The first Junk is the one to move to."""
     foreign = _other_peoples_prefixes(client)
     ranked = []
-    bins = []
+    unwanted = []  # the beginnings of names under Trash and Junk
     for flags, delimiter, name in client.list_folders():
         marks = {flag.lower() for flag in flags}
         separator = delimiter.decode() if delimiter else "/"
         marked = next((role for mark, role in _ROLE_MARKS.items() if mark in marks), None)
-        folder = _identify(name, separator, marked)
-        if folder.role == "trash":
-            bins.append(name + separator)
-        if folder.role in _READING_ORDER and not marks & _NOT_FOLDERS:
-            rank = _READING_ORDER.index(folder.role), marked is None, name.count(separator)
-            ranked.append((rank, folder))
-    return [folder for _, folder in sorted(ranked) if not folder.name.startswith((*foreign, *bins))]
+        role = "inbox" if name.upper() == INBOX else marked or _role_by_name(name, separator)
+        if role in ("trash", "junk"):
+            unwanted.append(name + separator)
+        if role in _READING_ORDER and not marks & _NOT_FOLDERS:
+            rank = _READING_ORDER.index(role), marked is None, name.count(separator)
+            ranked.append((rank, RemoteFolder(INBOX if role == "inbox" else name, role)))
+    left_out = (*foreign, *unwanted)
+    return [folder for _, folder in sorted(ranked) if not folder.name.startswith(left_out)]
 
 
-def _identify(name: str, separator: str, marked: Role | None) -> RemoteFolder:
-    if name.upper() == INBOX:
-        return RemoteFolder(INBOX, "inbox")
+def _role_by_name(name: str, separator: str) -> Role | None:
     *parents, leaf = name.split(separator)
-    # Only a top-level name is telling: "Projects/Spam" is not where spam goes.
-    at_top = all(parent.upper() == INBOX or parent.startswith("[") for parent in parents)
-    role = marked or (role_of(leaf) if at_top else "other")
-    return RemoteFolder(name, "other" if role == "inbox" else role)
+    role = role_of(leaf)
+    if all(parent.upper() == INBOX or parent.startswith("[") for parent in parents):
+        return "other" if role == "inbox" else role
+    # "Archive/Spam" is not where spam should go, but neither is a move to it a rescue.
+    return None if role == "junk" else "other"
 
 
 def _other_peoples_prefixes(client: IMAPClient) -> list[str]:

@@ -12,7 +12,7 @@ from nbcore.account_values import SyncSummary
 from nbcore.errors import HamlightError, SourceError
 from nbcore.results import ImportLabel, Progress, Skipped, no_progress
 from nbcore.sources import Folder, Found, find_folders
-from nbcore.sources.folder import DELETED, printable
+from nbcore.sources.folder import DELETED, Items, Known, printable
 from nbcore.store import deliveries, watches
 from nbcore.store.messages import Trait
 from nbcore.store.watches import Reading, Watch
@@ -83,10 +83,11 @@ class Watches:
     ) -> None:
         reading = watches.reading(self._db, watch.path, folder.key)
         signature = _signature(folder.path)  # first, so that a write during the reading shows
+        files = _KnownFiles(self._library.is_known, reading.signature)
         if reading.exception == "skip" or (signature and signature == reading.signature):
             return
         label = "none" if reading.exception else watch.label
-        mail = self._new_mail(folder, reading.bookmark, summary)
+        mail = _mail_among(folder.read(reading.bookmark, files.is_known), summary)
         troubles = len(summary.skipped)
         for batch in batches(mail, lambda found: len(found.raw)):
             summary.arrived += self._receive(batch, label)
@@ -94,15 +95,9 @@ class Watches:
             self._save(watch, folder, reading)
             progress(len(summary.arrived), 0)
         is_whole = all(each.source != folder.key for each in summary.skipped[troubles:])
-        if signature and is_whole:
-            self._save(watch, folder, reading._replace(signature=signature))
-
-    def _new_mail(self, folder: Folder, bookmark: str, summary: SyncSummary) -> Iterator[Found]:
-        for item in folder.read(bookmark, self._library.is_known):
-            if isinstance(item, Found):
-                yield item
-            elif item.reason != DELETED:
-                summary.skipped.append(item)
+        finished = reading._replace(signature=signature or str(files.newest_change))
+        if is_whole and finished != reading:
+            self._save(watch, folder, finished)
 
     def _receive(self, batch: list[Found], label: ImportLabel) -> list[int]:
         """Store the mail, and give the ids of what is new to the library."""
@@ -120,8 +115,32 @@ class Watches:
             watches.save_reading(self._db, watch.path, folder.key, reading)
 
 
+class _KnownFiles:
+    """A name that the library knows may hold new mail, since MH folders use numbers again."""
+
+    def __init__(self, was_read: Known, signature: str) -> None:
+        self._was_read = was_read
+        self._read_up_to = self.newest_change = int(signature) if signature.isdecimal() else 0
+
+    def is_known(self, source: str) -> bool:
+        try:
+            changed = Path(source).stat().st_ctime_ns
+        except OSError:  # it is not a file of its own
+            return self._was_read(source)
+        self.newest_change = max(self.newest_change, changed)
+        return not 0 < self._read_up_to < changed and self._was_read(source)
+
+
+def _mail_among(items: Items, summary: SyncSummary) -> Iterator[Found]:
+    for item in items:
+        if isinstance(item, Found):
+            yield item
+        elif item.reason != DELETED:
+            summary.skipped.append(item)
+
+
 def _signature(path: Path) -> str:
-    """Changes whenever a file does. A directory has none."""
+    """Changes whenever a file does. For a directory, its newest file's change is stored."""
     try:
         status = path.stat()
     except OSError:

@@ -74,11 +74,15 @@ def test_a_new_uidvalidity_gives_no_duplicates_and_no_labels(account):
         (JUNK, "Archive", "ham"),
         ("INBOX", JUNK, "spam"),
         (JUNK, "Bin", None),
+        (JUNK, f"{JUNK}/Old", None),
+        (JUNK, "Archive/Spam", None),
         ("INBOX", "Bin", None),
         ("INBOX", "Archive", None),
     ],
 )
 def test_what_a_move_in_another_program_teaches(account, source, target, label):
+    if "/" in target:
+        account.mail.imap.create_folder(target)
     account.mail.deliver(ham("Moved"), folder=source)
     account.sync()
     assert account.label("Moved") is None
@@ -114,6 +118,15 @@ def test_emptying_junk_does_not_rescue_a_copy_that_was_elsewhere_all_along(accou
     account.mail.delete("Twice", JUNK)
     account.sync()
     assert account.label("Twice") is None
+
+
+def test_renaming_a_junk_folder_rescues_nothing(account):
+    account.mail.imap.create_folder("Spam")
+    account.mail.deliver(spam("Old"), folder="Spam")
+    account.sync()
+    account.mail.imap.rename_folder("Spam", "Last year")
+    account.sync()
+    assert account.label("Old") is None
 
 
 def test_stamped_mail_gives_no_label_when_it_is_moved_to_junk(account):

@@ -177,6 +177,21 @@ def test_wherever_the_line_is_cut_each_message_exists_once(trained, any_server, 
             return
 
 
+def test_a_copy_that_the_server_refuses_costs_nothing(trained, any_server):
+    with any_server.new_user() as mail:
+        account = Synced(trained, mail)
+        account.sync()
+        account.start_moving()
+        mail.deliver(spam("Prize"))
+        with account.connect() as line, pytest.raises(AccountError, match="answered"):
+            move, copy = line.move, line.copy
+            line.move = lambda uids, target: move(uids, "Vanished")
+            line.copy = lambda uids, target: copy(uids, "Vanished")
+            account.sync_over(line)
+        assert mail.subjects() == ["Prize"] and account.log() == []
+        assert account.sync().moved == 1
+
+
 def test_mail_rescued_while_the_line_was_down_stays_rescued(account):
     account.start_moving()
     account.mail.deliver(spam("Prize"))

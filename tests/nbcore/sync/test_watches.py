@@ -69,6 +69,18 @@ def test_new_maildir_mail_is_labelled_by_flags_and_never_by_junk(library, tmp_pa
     assert len(received) == 2
 
 
+def test_a_file_name_that_is_used_again_is_read_again(library, tmp_path):
+    (folder := tmp_path / "inbox").mkdir()
+    (file := folder / "1").write_bytes(ham("First"))
+    library.watches.add(folder)
+    read(library)
+    first = file.stat().st_ctime_ns
+    while file.stat().st_ctime_ns == first:  # the file system's clock is coarse
+        file.unlink()
+        file.write_bytes(ham("Second"))
+    assert subjects(library, read(library)) == ["Second"]
+
+
 def test_of_an_imports_choices_skip_lasts_and_all_ham_does_not(library, tmp_path):
     (mail := tmp_path / "Mail").mkdir()
     (mail / "Inbox").write_bytes(mailbag.mbox([spam("Arrived")]))
