@@ -4,8 +4,10 @@ import json
 import os
 import random
 import shutil
+import signal
 import sys
 import time
+from itertools import count
 
 import pytest
 
@@ -45,25 +47,30 @@ def durations():
     return {}
 
 
-@pytest.mark.parametrize("seed", range(KILLS))
-def test_a_kill_loses_nothing_that_was_confirmed(
-    seed, original, durations, tmp_path, monkeypatch, record_property
-):
-    work = WORK[seed % len(WORK)]
+def killed(work, original, folder, seed, durations):
+    """The library and the output of a process that was killed before it could finish."""
     if work not in durations:
-        _, process = begin(work, original, tmp_path / "whole", seed)
+        _, process = begin(work, original, folder / "whole", seed)
         started = time.monotonic()
         assert process.communicate()[1] == ""
         durations[work] = time.monotonic() - started
-    path, process = begin(work, original, tmp_path, seed)
-    time.sleep(random.Random(seed).uniform(0, 0.85) * durations[work])
-    process.kill()
-    output, errors = process.communicate(timeout=120)  # its workers hold the same pipe
-    record_property("killed", process.returncode != 0)
-    assert errors == ""
-    while harm.living_in_group(process.pid):  # they have let go of it, so they are ending
-        time.sleep(0.01)
+    delay = random.Random(seed).uniform(0, durations[work])
+    for attempt in count():
+        path, process = begin(work, original, folder / f"attempt{attempt}", seed)
+        time.sleep(delay * 0.6**attempt)
+        process.kill()
+        output, errors = process.communicate(timeout=120)  # its workers hold the same pipe
+        assert errors == ""
+        while harm.living_in_group(process.pid):  # they have let go of it, so they are ending
+            time.sleep(0.01)
+        if process.returncode == -signal.SIGKILL:
+            return path, output
 
+
+@pytest.mark.parametrize("seed", range(KILLS))
+def test_a_kill_loses_nothing_that_was_confirmed(seed, original, durations, tmp_path, monkeypatch):
+    work = WORK[seed % len(WORK)]
+    path, output = killed(work, original, tmp_path, seed, durations)
     with Library(original, read_only=True) as library:
         possible = [library.labels(victim.WATCHED)]
     for line in output.split("\n")[1:-1]:

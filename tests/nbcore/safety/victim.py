@@ -4,6 +4,7 @@ Each line is JSON: the labels of the first messages as they are about to be, or 
 """
 
 import json
+import os
 import random
 import sys
 from pathlib import Path
@@ -76,3 +77,4 @@ if __name__ == "__main__":
     work, path, seed = sys.argv[1:]
     print("null", flush=True)
     globals()[work](Path(path), random.Random(seed))
+    os._exit(0)  # so that no kill is spent on the interpreter's own slow ending
