@@ -22,6 +22,8 @@ CREATE TABLE messages (
     withdrawn INTEGER NOT NULL DEFAULT 0  -- its import is undone; kept while that can be redone
 );
 CREATE INDEX messages_by_date ON messages (date);
+CREATE INDEX messages_by_sender ON messages (sender COLLATE NOCASE);
+CREATE INDEX messages_by_subject ON messages (subject COLLATE NOCASE);
 CREATE INDEX withdrawn_messages ON messages (id) WHERE withdrawn;
 CREATE INDEX unusual_messages ON messages (traits) WHERE traits;
 CREATE TABLE bodies (
