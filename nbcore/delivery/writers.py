@@ -12,7 +12,9 @@ from nbcore.errors import HamlightError
 
 ExportFormat = Literal["mbox", "maildir", "eml"]
 
-_LOOKS_LIKE_SEPARATOR = re.compile(rb"(?<![^\r\n])(?=>*From )")
+_LOOKS_LIKE_SEPARATOR = re.compile(rb"\n(?=>*From )")
+# Left in, a message's own envelope line would hide the separator before it from a reader.
+_BEFORE_HEADERS = re.compile(rb"\A(?:\xef\xbb\xbf)?(?:>?From (?![ \t]*:)[^\r\n]*(?:\r\n?|\n))*")
 
 
 class ExportError(HamlightError):
@@ -67,8 +69,9 @@ def _write_mbox(messages: Iterable[Outgoing], path: Path) -> int:
     with open(path, "xb", opener=_owner_only) as file:
         for message in messages:
             file.write(f"From MAILER-DAEMON {message.date.ctime()}\n".encode())
-            file.write(_LOOKS_LIKE_SEPARATOR.sub(b">", message.raw))
-            file.write(b"\n" if message.raw.endswith(b"\n") else b"\n\n")
+            raw = _BEFORE_HEADERS.sub(b"", message.raw, count=1)
+            file.write(_LOOKS_LIKE_SEPARATOR.sub(b"\n>", raw))
+            file.write(b"\n" if raw.endswith(b"\n") else b"\n\n")
             count += 1
         file.flush()
         os.fsync(file.fileno())

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_MOST_MESSAGES = 100
-_MOST_BYTES = 4 << 20
+_MOST_MESSAGES = 50
+_MOST_BYTES = 1 << 20
 
 
 def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:

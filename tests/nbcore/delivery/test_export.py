@@ -39,6 +39,24 @@ def test_an_export_imports_again_byte_for_byte_and_is_private(library, out, kind
         assert "Windows" not in path.name
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_oddly_written_mail_imports_again_as_the_same_messages(library, out, kind, pytestconfig):
+    library.import_mail([pytestconfig.rootpath / "tests/nbcore/sources/cases"], "none")
+    odd = [
+        b"From a@b Mon Mar  2 09:00:00 2026\n" + mailbag.message("Enveloped"),
+        b"\xef\xbb\xbf" + mailbag.message("Marked"),
+        mailbag.message("Old Mac", "one\n\nFrom two").replace(b"\n", b"\r"),
+        mailbag.message("Unended").rstrip(),
+        b"Subject: Bare\n\nText\n",
+    ]
+    library.receive(Found(raw, "somewhere") for raw in odd)
+    library.export(library.ids(), out, kind)
+    with Library(None) as other:
+        other.import_mail([out], "none")
+        before, after = ([(r.subject, r.text) for r in e.messages()] for e in (library, other))
+    assert sorted(before) == sorted(after)
+
+
 def test_verdicts_do_not_become_labels_by_way_of_a_file_called_spam(trained, hamlight, out):
     confirmed = mailbag.message("Confirmed", x_hamlight="spam; p=0.99")
     trained.mark(trained.receive([Found(confirmed, "procmail")]), "spam")
