@@ -192,12 +192,12 @@ class Controller(QObject):
             try:
                 result = job(self._open_library())
             finally:
+                if ended:  # first, or its progress bar would flash up with the change
+                    self._post(ended)
                 self._announce(changes)  # a job that failed may have changed something first
             callback = partial(done, result) if done else None
         except Exception as error:
             callback = partial(failed or self._show_failure, error)
-        if ended:
-            self._post(ended)
         if callback:
             self._post(lambda: (owner is None or isValid(owner)) and callback())
 

@@ -1,11 +1,15 @@
 """Paints a row: sender, label and date above; subject, verdict and posterior bar below."""
 
+import math
+from dataclasses import replace
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.inbox.model import Line, MessageModel
-from app.theme.colours import colours
+from app.theme.colours import Colours, colours
 from app.theme.painting import Index, fill_rounded, font, glide, icon, paint_bar, write_elided
 from app.wording import tr, verdict_name
 
@@ -13,6 +17,8 @@ MARGIN = 14
 GAP = 8
 BAR_WIDTH = 40
 ICON_SIZE = 15
+STILLS_KEPT = 64  # more rows than a screen shows
+_STATES_SHOWN = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus
 
 
 class RowDelegate(QStyledItemDelegate):
@@ -24,31 +30,55 @@ class RowDelegate(QStyledItemDelegate):
         self._small, self._tag = font(0.9), font(0.82, bold=True)
         self._line_height = QFontMetrics(self._plain).height() + 2
         self.row_height = 2 * self._line_height + 16
+        self._still = lru_cache(STILLS_KEPT)(self._paint_still)
         self._from: dict[int, float] = {}
         self._glide = glide(self)
         self._glide.valueChanged.connect(self._repaint)
         model.rescored.connect(self._start_glide)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        area: QRect = option.rect
-        painter.fillRect(area, colours().base)  # over the square selection that a table paints
-        if option.state & QStyle.StateFlag.State_Selected:
-            highlight = QRectF(area.adjusted(5, 1, -3, -1))
-            fill_rounded(painter, highlight, colours().selection, 7)
-        else:
-            rule = QRect(area.x() + MARGIN, area.bottom(), area.width() - 2 * MARGIN, 1)
-            painter.fillRect(rule, colours().hover)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            focus = QRectF(6, area.y() + 12, 3, area.height() - 24)
-            fill_rounded(painter, focus, colours().accent, 1.5)
-        top = QRect(area.x() + MARGIN + 2, area.y() + 8, area.width() - 2 * MARGIN, 0)
-        top.setHeight(self._line_height)
-        if line := self._model.line(index.row()):
-            self._paint_top(painter, QRect(top), line)
-            self._paint_bottom(painter, top.translated(0, self._line_height), line)
-        else:
-            waiting = QRectF(top.x(), top.y() + 6, top.width() * 0.4, 8)
-            fill_rounded(painter, waiting, colours().hover, 4)
+        area, line = option.rect, self._model.line(index.row())
+        still = self._still(
+            replace(line, p_spam=0.0) if line else None,
+            option.state & _STATES_SHOWN,
+            area.width(),
+            painter.device().devicePixelRatioF(),
+            colours(),
+        )
+        painter.drawPixmap(area.topLeft(), still)
+        if line:
+            bar = QRectF(self._bar_area(area))
+            paint_bar(
+                painter, bar, self._shown_share(line), colours().spam_fill, colours().ham_tint
+            )
+
+    def _paint_still(
+        self, line: Line | None, state: QStyle.StateFlag, width: int, ratio: float, theme: Colours
+    ) -> QPixmap:
+        """All of a row but its bar. It is kept, since a click repaints every row many times."""
+        area = QRect(0, 0, width, self.row_height)
+        still = QPixmap(math.ceil(width * ratio), math.ceil(self.row_height * ratio))
+        still.setDevicePixelRatio(ratio)
+        still.fill(theme.base)
+        with QPainter(still) as painter:
+            if state & QStyle.StateFlag.State_Selected:
+                fill_rounded(painter, QRectF(area.adjusted(5, 1, -3, -1)), theme.selection, 7)
+            else:
+                painter.fillRect(QRect(MARGIN, area.bottom(), width - 2 * MARGIN, 1), theme.hover)
+            if state & QStyle.StateFlag.State_HasFocus:
+                fill_rounded(painter, QRectF(6, 12, 3, area.height() - 24), theme.accent, 1.5)
+            top = QRect(MARGIN + 2, 8, width - 2 * MARGIN, self._line_height)
+            if line:
+                self._paint_top(painter, QRect(top), line)
+                self._paint_bottom(painter, top.translated(0, self._line_height), line)
+            else:
+                waiting = QRectF(top.x(), top.y() + 6, top.width() * 0.4, 8)
+                fill_rounded(painter, waiting, theme.hover, 4)
+        return still
+
+    def _bar_area(self, row: QRect) -> QRect:
+        middle = row.y() + 8 + 3 * self._line_height // 2
+        return QRect(row.right() - MARGIN + 2 - BAR_WIDTH, middle - 3, BAR_WIDTH, 6)
 
     def _paint_top(self, painter: QPainter, area: QRect, line: Line) -> None:
         date = _take_right(area, QFontMetrics(self._small).horizontalAdvance(line.date) + 1)
@@ -62,9 +92,7 @@ class RowDelegate(QStyledItemDelegate):
         _draw(painter, area, line.sender, self._strong, colours().text)
 
     def _paint_bottom(self, painter: QPainter, area: QRect, line: Line) -> None:
-        slot = _take_right(area, BAR_WIDTH)
-        bar = QRectF(slot.x(), slot.center().y() - 2, BAR_WIDTH, 6)
-        paint_bar(painter, bar, self._shown_share(line), colours().spam_fill, colours().ham_tint)
+        _take_right(area, BAR_WIDTH)
         icon(line.verdict).paint(painter, _take_right(area, ICON_SIZE).translated(3, 0))
         _draw(painter, area, line.subject, self._plain, colours().muted)
 
