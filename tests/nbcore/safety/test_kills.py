@@ -64,7 +64,8 @@ def killed(work, original, folder, seed, durations):
         while harm.living_in_group(process.pid):  # they have let go of it, so they are ending
             time.sleep(0.01)
         if process.returncode == -signal.SIGKILL:
-            return path, output
+            break
+    return path, output
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
