@@ -19,7 +19,8 @@ _END_OF_FIELDS = re.compile(rb"\n(?![ \t]|[!-9;-~]++[ \t]*+:)")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _TELLING_NAMES = rb"%b|to|cc|reply-to|received|mime-version|(?:x|list)-[\w-]++" % _MAIN_NAMES
 _TELLING_FIELD = re.compile(rb"\n(?:%b)[ \t]*+:" % _TELLING_NAMES, re.IGNORECASE)
-_ENCODED_WORD = re.compile(rb"=\?([^?\s]*+)\?([bq])\?((?:[^?]|\?(?![=bq]))*+)(?:\?=|\Z)", re.I)
+# An atomic group, as Python before 3.11.5 (Debian 12's) mismatches a lookahead inside (...)*+.
+_ENCODED_WORD = re.compile(rb"=\?([^?\s]*+)\?([bq])\?((?>(?:[^?]++|\?(?![=bq]))*))(?:\?=|\Z)", re.I)
 
 
 def split_head(raw: bytes, start: int, end: int) -> tuple[bytes, int]:

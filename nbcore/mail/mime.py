@@ -14,7 +14,7 @@ MESSAGE_TYPES = ("message/rfc822", "message/global", "message/news")
 _MEDIA_TYPE = re.compile(rb"""[\s"']*+(?:\([^)]*+\)\s*+)?([\w.+-]++)\s*+/\s*+([\w.+-]++)""")
 _AFTER_BOUNDARY = re.compile(rb"(--)(?![\w=])|[ \t]*+(?:\r?\n|\Z)")
 _LIKELY_BOUNDARY = re.compile(rb"\n--(\S[^\r\n]{0,200})\r?\ncontent-", re.IGNORECASE)
-_BEFORE_HEADERS = re.compile(rb"\s*+(?:>?From (?![ \t]*+:).*+\n(?!\r?\n))*+(?:\xef\xbb\xbf)?")
+_BEFORE_HEADERS = re.compile(rb"\s*+(?>(?:>?From (?![ \t]*+:).*+\n(?!\r?\n))*)(?:\xef\xbb\xbf)?")
 _LONGEST_CACHED = 100
 
 

@@ -7,7 +7,7 @@ from nbcore.mail.charsets import decode_text
 
 _PARAMETER = re.compile(
     rb"""[;\s]([\w.-]++)(?:\*(\d{1,4}))?(\*?)\s*+=\s*+"""
-    rb"""(?:"((?:[^"\\]|\\.)*+)"?|((?:[^;\s]|\s++(?![\w*-]++=|\())*+))"""
+    rb"""(?:"((?:[^"\\]|\\.)*+)"?|((?>(?:[^;\s]++|\s++(?![\w*-]++=|\())*)))"""
 )
 _QUOTED_PAIR = re.compile(rb'\\(["\\])')
 
