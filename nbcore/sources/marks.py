@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,15 +23,17 @@ class Marks(NamedTuple):
     deleted: bool = False
     role: Role | None = None  # where it differs from the folder's
     partial: bool = False
+    forgeable: bool = False  # `wanted` rests on a header that the sender could have written
 
     def on(self, found: Found) -> Found | Skipped:
         """The message as these marks leave it."""
         if self.deleted:
             return Skipped(found.source, DELETED)
+        role = self.role or found.role
         flag: Label | None = "ham" if self.wanted else None
-        return found._replace(
-            role=self.role or found.role, flag=flag, partial=self.partial or found.partial
-        )
+        if self.forgeable and role == "junk":  # spam that lies, or misfiled ham: believe neither
+            role, flag = "other", None
+        return found._replace(role=role, flag=flag, partial=self.partial or found.partial)
 
 
 def is_wanted(answered_or_starred: object, keywords: Iterable[str]) -> bool:
@@ -46,11 +48,19 @@ def is_wanted(answered_or_starred: object, keywords: Iterable[str]) -> bool:
 def header_marks(headers: dict[bytes, bytes], head: bytes, separator: bytes = b"") -> Marks:
     """The marks that a mailbox keeps in headers, of which `headers` has the first of each.
 
-    A sender can write these headers too. Gmail and Thunderbird put theirs above the Received
-    lines, so lower ones count only where the separator shows that the program wrote the file.
+    A sender can write these headers too, but never above the Received lines.
     """
     received = _RECEIVED.search(head)
-    above = head[: received.start() if received else None].lower()
+    lines = head[: received.start() if received else None].lower().splitlines()
+    above = {name: headers[name] for line in lines if (name := line.partition(b":")[0]) in headers}
+    marks = _program_marks(headers, above, separator)
+    if marks.wanted and not _program_marks(above, above, separator).wanted:
+        return marks._replace(forgeable=True)
+    return marks
+
+
+def _program_marks(headers: dict[bytes, bytes], above: Container[bytes], separator: bytes) -> Marks:
+    """Gmail's and Thunderbird's count below Received only if the separator shows their hand."""
     for name, value in headers.items():
         if name == b"x-gmail-labels" and (b"@xxx " in separator or name in above):
             return _gmail_marks(value)

@@ -82,6 +82,24 @@ def test_deleted_messages_are_left_out(marked, headers):
     assert reasons(marked(headers)) == ["deleted in the mail program"]
 
 
+@pytest.mark.parametrize(
+    ("headers", "role", "flag"),
+    [
+        (f"{RECEIVED}X-Status: A\n", "other", None),
+        (f"{RECEIVED}X-Keywords: $NotJunk\n", "other", None),
+        (f"{RECEIVED}X-Evolution: 0000001a-0018\n", "other", None),
+        (f"X-Mozilla-Status: 0001\n{RECEIVED}X-Mozilla-Keys: nonjunk\n", "other", None),
+        (f"X-Note: x-status\n{RECEIVED}X-Status: F\n", "other", None),
+        (f"X-Status: A\n{RECEIVED}", "junk", "ham"),
+        (f"X-Mozilla-Status: 0003\n{RECEIVED}", "junk", "ham"),
+        (f"{RECEIVED}X-Status: \n", "junk", None),
+    ],
+)
+def test_a_mark_that_the_sender_could_write_wins_no_ham_in_junk(tmp_path, headers, role, flag):
+    (found,) = read(write(tmp_path, {"Junk": mailbox(mail("one", headers=headers))}))
+    assert (found.role, found.flag) == (role, flag)
+
+
 def test_marks_quoted_in_a_body_mean_nothing(tmp_path):
     write(tmp_path, {"box": mailbox(mail("one", "X-Mozilla-Status: 0009\n"))})
     assert roles(read(tmp_path)) == {"one": "other"}
