@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.evidence.bars import INSET
-from app.evidence.words import describe, field_name
+from app.evidence.words import describe, field_name, gist
 from app.theme.colours import colours
 from app.theme.painting import LEFT, RIGHT, Index, fill_rounded, font, paint_diverging_bar
 from app.widgets.basic import plain_tip
@@ -22,7 +22,7 @@ from nbcore.results import Evidence, Explanation
 
 FEWEST = 4  # pieces of evidence, however short the window
 SUMS = 3  # the rest, the prior and the total
-BAR_WIDTH = 64
+BAR_WIDTH = 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def entries(explanation: Explanation, room: int) -> list[Entry]:
     rest = explanation.log_odds - explanation.prior - sum(item.weight for item in chosen)
     return [
         *(
-            Entry(_name(item), item.weight, describe(item), item, field_name(item.field))
+            Entry(gist(item), item.weight, describe(item), item, field_name(item.field))
             for item in chosen
         ),
         Entry(
@@ -64,11 +64,6 @@ def entries(explanation: Explanation, room: int) -> list[Entry]:
             tr("The log-odds of spam: 0 is an even chance, +2.2 is 90% and −2.2 is 10%"),
         ),
     ]
-
-
-def _name(item: Evidence) -> str:
-    """Quote a lone mark, which would otherwise look like a speck."""
-    return item.text if len(item.text) > 1 or item.text.isalnum() else f"“{item.text}”"
 
 
 class Ledger(QListWidget):
@@ -95,7 +90,8 @@ class Ledger(QListWidget):
         self.entries = entries(explanation, max(self.height() // self.row_height - SUMS, FEWEST))
         self.clear()
         for entry in self.entries:
-            item = QListWidgetItem(f"{entry.field} {entry.text} {signed(entry.weight)}".strip())
+            spoken = filter(None, [entry.field, entry.text, signed(entry.weight)])
+            item = QListWidgetItem(" ".join(spoken))
             item.setToolTip(plain_tip(f"{entry.field}: {entry.tip}".removeprefix(": ")))
             self.addItem(item)
 
@@ -137,7 +133,8 @@ class EntryDelegate(QStyledItemDelegate):
         paint_diverging_bar(painter, bar, entry.weight / longest)
         area.setRight(bar.left() - 6)
         if entry.field:
-            area.setLeft(area.left() + _write(painter, area, entry.field, 0.55) + 5)
+            share = 0.55 if entry.text else 1
+            area.setLeft(area.left() + _write(painter, area, entry.field, share) + 5)
         painter.setPen(colours().text if entry.evidence or is_total else colours().muted)
         _write(painter, area, entry.text, 1)
 

@@ -1,9 +1,26 @@
 """Verdicts and evidence in plain words."""
 
+import re
 from functools import lru_cache
 
 from app.wording import number, signed, still_needed, tr
 from nbcore.results import Evidence, Needs, Row
+
+_PATTERNS = {"message-id shape", "date shape", "header order", "markup"}  # unreadable when cut
+_ADDRESS = r"([^\s<]+@[^\s>,]+)"
+_DOMAIN = r"@([^>]+)"
+_GISTS = {
+    "received": r"^(?:from|by) (\S+)",
+    "content-type": r"^([^;]+)",
+    "list-id": r"<([^>]+)",
+    "message-id": _DOMAIN,
+    "in-reply-to": _DOMAIN,
+    "references": _DOMAIN,
+    "from": _ADDRESS,
+    "to": _ADDRESS,
+    "reply-to": _ADDRESS,
+    "return-path": _ADDRESS,
+}
 
 
 def headline(row: Row) -> str:
@@ -62,8 +79,26 @@ def field_name(field: str) -> str:
         "return-path": tr("Bounces to"),
         "x-mailer": tr("Sent with"),
         "user-agent": tr("Sent with"),
+        "message-id": tr("Made at"),
+        "message-id shape": tr("Style of its ID"),
+        "date shape": tr("Style of its date"),
+        "header order": tr("Order of its headers"),
+        "in-reply-to": tr("Answers"),
+        "references": tr("Thread from"),
+        "list-id": tr("List"),
+        "mime-version": tr("MIME version"),
     }
     return plain.get(field, field.capitalize())
+
+
+def gist(evidence: Evidence) -> str:
+    """The part of some evidence that tells a person most, for a line with little room."""
+    field, text = evidence.field, evidence.text
+    if field in _PATTERNS:
+        return ""
+    if field in _GISTS and (found := re.search(_GISTS[field], text)):
+        return found[1]
+    return text if len(text) != 1 or text.isalnum() else f"“{text}”"  # or it looks like a speck
 
 
 def describe(evidence: Evidence) -> str:

@@ -20,7 +20,7 @@ class MailPage(Splitter):
         self._right = QStackedWidget()
         self._right.addWidget(self._summary)
         self._right.addWidget(self.reader)
-        super().__init__("mail", self.pane, self._right, left=330)
+        super().__init__("mail", self.pane, self._right, left=320)
         self._selection = selection
         self.pane.selected.connect(self._show_selection)
         self.reader.loaded.connect(self._show_reader)

@@ -15,7 +15,11 @@ from PySide6.QtCore import QUrl
 from nbcore.results import Evidence
 
 MOST_LINKS = 500
+LONGEST_WORD = 2000
 BARE_ADDRESS = re.compile(r"""https?://[^\s<>"]*[^\s<>"'.,;:!?)\]]""")
+# Mail programs wrap at 72 to 78 columns. What follows must be no list item, label or address.
+FULL_LINE = re.compile(r"^([^\s>|].{57,79})\n(?![\w-]{1,30}:|\w[.)] )(?=(\w))", re.MULTILINE)
+LAID_OUT = re.compile(r"\t| {3}|://")
 TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 # Direction overrides could make a link's marker read backwards, and Qt merges "\r" with "\n".
 UNSAFE = re.compile("[\r\u202d\u202e]")
@@ -41,8 +45,9 @@ class Mark(NamedTuple):
 class Passage:
     def __init__(self, text: str, limit: int, links: Iterable[tuple[int, int, str]] = ()) -> None:
         self.left_out = max(len(text) - limit, 0)
-        text = UNSAFE.sub("\u200b", text[:limit])
+        text = _unwrapped(UNSAFE.sub("\u200b", text[:limit]))
         self._length = len(text)
+        self.has_endless_word = max(map(len, re.split("[ \t\n]", text))) > LONGEST_WORD
         marked = _with_markers(text, links)
         self._wide = [match.start() for match in TWO_UNITS.finditer(text)]
         self._marker_places = [end for _, end, _, _ in marked]
@@ -74,6 +79,21 @@ class Passage:
     def _end(self, point: int) -> int:
         markers = self._marker_units[bisect_left(self._marker_places, point)]
         return point + bisect_left(self._wide, point) + markers
+
+
+def _unwrapped(text: str) -> str:
+    """Join prose that its sender wrapped, or a narrow pane would wrap it again into rags.
+
+    A space takes each line end's place, so no position moves.
+    """
+
+    def join(found: re.Match[str]) -> str:
+        line, following = found.groups()
+        last = line.rstrip()[-1]
+        goes_on = following.islower() or (following.isupper() and (last.islower() or last == ","))
+        return f"{line} " if goes_on and not LAID_OUT.search(line) else found[0]
+
+    return FULL_LINE.sub(join, text)
 
 
 def _with_markers(

@@ -19,7 +19,7 @@ class Reader(Splitter):
     def __init__(self, controller: Controller, selection: Selection) -> None:
         self.message = MessageView()
         self.evidence = EvidencePanel()
-        super().__init__("reader", self.message, self.evidence, right=296)
+        super().__init__("reader", self.message, self.evidence, right=304)
         self._controller = controller
         self._selection = selection
         self._stale = False

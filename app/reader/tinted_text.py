@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
+    QTextOption,
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
@@ -51,6 +52,11 @@ class TintedText(QTextBrowser):
         self._passage, self.marks, self._found = passage, [], None
         self._boxes.clear()
         self.clear()
+        # For every line, Qt would search the rest of an endless word for a place to break it.
+        wrap = QTextOption.WrapMode
+        self.setWordWrapMode(
+            wrap.WrapAnywhere if passage.has_endless_word else wrap.WrapAtWordBoundaryOrAnywhere
+        )
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         spacing = QTextBlockFormat()

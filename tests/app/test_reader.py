@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QDesktopServices, QHelpEvent, QTextCursor
+from PySide6.QtGui import QDesktopServices, QHelpEvent, QTextCursor, QTextOption
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from app.evidence.words import gist
 from app.reader.loading import BODY_CHARACTERS
 from app.reader.passage import Passage
 from nbcore.results import Evidence
@@ -118,6 +119,51 @@ def test_the_evidence_adds_up_to_the_chosen_models_total(user, trained, model):
     expected = trained.explain(trained.messages()[0].id, model.lower()).log_odds
     assert total == pytest.approx(expected, abs=0.006)
     assert sum(parts) == pytest.approx(total, abs=0.005 * (len(parts) + 1))
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "shown"),
+    [
+        ("received", "from mail.a.test (10.0.0.1) by b.test", "mail.a.test"),
+        ("received", "(qmail invoked)", "(qmail invoked)"),
+        ("from", "ana lopez <ana@a.test>", "ana@a.test"),
+        ("message-id", "<8c1f.77@a.test>", "a.test"),
+        ("content-type", "text/html; charset=utf-8", "text/html"),
+        ("date shape", "xaa, 00 xaa 0000", ""),
+        ("body", "!", "“!”"),
+    ],
+)
+def test_a_headers_line_shows_its_telling_part(field, text, shown):
+    assert gist(Evidence(field, text, 1, [], None)) == shown
+
+
+FULL = "We walked along the river as far as the old mill and then turned"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        (FULL, "back for tea.", True),
+        (FULL, "West.", True),
+        (f"{FULL}.", "Ana", False),
+        ("Best wishes,", "ana", False),
+        (f"> {FULL}", "quite so", False),
+        (FULL, "- bread", False),
+        (FULL, "a) bread", False),
+        (FULL, "Phone: 555", False),
+        (FULL.replace(" the ", "    "), "next row", False),
+    ],
+)
+def test_prose_that_the_sender_wrapped_flows_again(first, second, joined):
+    assert Passage(f"{first}\n{second}", 999).shown == first + (" " if joined else "\n") + second
+
+
+def test_only_an_endless_word_is_wrapped_anywhere(reading):
+    user = reading("x" * BODY_CHARACTERS)
+    body = user.named("Message text")
+    assert body.wordWrapMode() == QTextOption.WrapMode.WrapAnywhere
+    user.press("J")
+    assert body.wordWrapMode() == QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere
 
 
 def test_clicking_evidence_scrolls_to_it(reading):
