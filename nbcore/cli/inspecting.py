@@ -65,7 +65,7 @@ def classify(
     """Score the mail in the paths, or on standard input. Nothing is stored."""
     scored = 0
     with open_library(ctx) as library:
-        if paths:
+        if paths and paths != [Path("-")]:
             results = library.classify_paths(paths, model)
         else:
             results = library.classify_found(read_stream(sys.stdin.buffer.read()), model)

@@ -32,9 +32,9 @@ def find_folders(
         if search.finds == finds and not (len(given) > 1 and is_index(path.name)):
             reasons = [skip.reason for skip in search.skipped[skips:] if skip.reason != NOT_MAIL]
             why = f" ({reasons[0]})" if reasons else ""
-            raise SourceError(f"{printable(typed)} holds no mail{why}")
+            raise SourceError(f"{printable(typed)} holds no mail{why}.")
     if given and not search.folders:
-        raise SourceError(f"{', '.join(map(printable, given.values()))}: these hold no mail")
+        raise SourceError(f"{', '.join(map(printable, given.values()))}: these hold no mail.")
     return list(search.folders.values()), search.skipped
 
 
@@ -50,9 +50,9 @@ class _Search:
         try:
             mode = path.stat().st_mode
         except FileNotFoundError:
-            raise SourceError(f"{printable(path)} does not exist") from None
+            raise SourceError(f"{printable(path)} does not exist.") from None
         except OSError as error:
-            raise SourceError(" ".join(unreadable(printable(path), error))) from error
+            raise SourceError(" ".join(unreadable(printable(path), error)) + ".") from error
         top = path
         while stat.S_ISDIR(mode) and _is_storage(top):
             top = top.parent

@@ -46,14 +46,14 @@ def read_examples(path: Path) -> list[Example]:
     rows = max((_rows(path, text, delimiter) for delimiter in _DELIMITERS), key=_labelled_rows)
     votes = Counter(at for row in rows for at, cell in enumerate(row.cells) if _label(cell))
     if not votes:
-        raise SourceError(f"{path} has no rows of text and a label of spam, ham or no spam")
+        raise SourceError(f"{path} has no rows of text and a label of spam, ham or no spam.")
     label_column = max(votes, key=lambda column: (votes[column], column))
     heading, rows = _split_heading(rows, label_column)
     text_column = heading.column_named(_TEXT_HEADINGS) if heading else None
     if text_column is None:
         text_column = _wordiest_column(rows, label_column)
     if text_column is None or not any(row.cell(text_column) for row in rows):
-        raise SourceError(f"{path} has labels but no column of text")
+        raise SourceError(f"{path} has labels but no column of text.")
 
     examples = []
     for row in rows:
@@ -73,9 +73,9 @@ def _read(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MAX_CSV_BYTES + 1)
     except OSError as error:
-        raise SourceError(f"cannot read {path}: {error.strerror}") from error
+        raise SourceError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > MAX_CSV_BYTES:
-        raise LimitError(f"{path} is over the textbook's limit of {MAX_CSV_BYTES // 10**6} MB")
+        raise LimitError(f"{path} is over the textbook's limit of {MAX_CSV_BYTES // 10**6} MB.")
     return _SEPARATOR_HINT.sub("", decode_text(data))
 
 

@@ -120,7 +120,7 @@ def test_dropped_files_share_a_line_and_a_stray_one_is_named(newcomer, library, 
     drop(newcomer.window, home / "a.eml", home / "cat.jpg", home / "b.eml")
     dialog = driver.dialog(newcomer.window)
     shows(dialog, "2 messages")
-    shows(dialog, f"{home / 'cat.jpg'} holds no mail")
+    shows(dialog, f"{home / 'cat.jpg'} holds no mail.")
     table = named(dialog, "Folders to import")
     assert [row[0] for row in rows(table)] == ["2 message files"]
     tick(table, 0, ALL_SPAM)

@@ -94,6 +94,7 @@ def test_classify_scores_paths_and_standard_input_and_stores_nothing(command, tr
     )
     spam, ham = command("classify", path, "--model", model, "--json").objects
     (piped,) = command("classify", "--model", model, "--json", input=SPAM).objects
+    assert command("classify", "-", "--model", model, "--json", input=SPAM).objects == [piped]
     assert spam.keys() >= SCORE_FIELDS
     assert spam["source"].startswith(str(path))
     assert (spam["verdict"], ham["verdict"]) == ("spam", "ham")
