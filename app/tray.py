@@ -71,7 +71,7 @@ class TrayOption(QCheckBox):
         self.setChecked(IN_TRAY.get())
         if not Tray.isSystemTrayAvailable():
             self.setEnabled(False)
-            self.setToolTip(tr("This desktop has no tray."))
+            self.setText(tr("Keep sorting from the tray (this desktop has none)"))
         self.toggled.connect(self._change)
 
     def _change(self, checked: bool) -> None:

@@ -6,7 +6,7 @@ from nbcore.results import Needs, Verdict
 
 
 def tr(text: str) -> str:
-    """Translate, outside a QObject too. Qt's lupdate files these calls under no context."""
+    """Translate. Qt's lupdate files these calls under no context."""
     return QCoreApplication.translate("", text)
 
 

@@ -71,8 +71,8 @@ class Labelling:
     def _confirm_removal(self, ids: list[int], copies: list[Path]) -> None:
         what = messages(len(ids))
         consequence = tr(
-            "Hamlight will erase its own copy, and unlearn it. Nothing changes in your mail "
-            "program or files. This cannot be undone."
+            "Hamlight will unlearn this mail and erase its own copy. Nothing changes in your "
+            "mail program or files. This cannot be undone."
         )
         if copies:
             kept = tr("These earlier copies of the library keep their mail until you delete them:")

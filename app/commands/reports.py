@@ -56,8 +56,8 @@ def _name(action: Action) -> str:
     if action.kind == "reset":
         return tr("the reset")
     marks = {
-        "spam": tr("labelling {messages} spam"),
-        "ham": tr("labelling {messages} ham"),
+        "spam": tr("labelling {messages} as spam"),
+        "ham": tr("labelling {messages} as ham"),
         None: tr("taking the label off {messages}"),
     }
     text = tr("the import of {messages}") if action.kind == "import" else marks[action.label]

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 import resources
 from app.widgets.basic import label
+from app.wording import tr
 
 ICON_SIZE = 80
 
@@ -24,13 +25,13 @@ ICON_SIZE = 80
 class AboutDialog(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle(self.tr("About Hamlight"))
+        self.setWindowTitle(tr("About Hamlight"))
         picture = QLabel()
         picture.setPixmap(QIcon(str(resources.path("icons/hamlight.svg"))).pixmap(ICON_SIZE))
-        versions = self.tr("Version {hamlight}, with Qt {qt} and Python {python}").format(
+        versions = tr("Version {hamlight}, with Qt {qt} and Python {python}").format(
             hamlight=metadata.version("hamlight"), qt=qVersion(), python=platform.python_version()
         )
-        summary = self.tr(
+        summary = tr(
             "A spam filter that learns from your clicks and shows which words counted. "
             "What it learns stays on this computer."
         )
@@ -45,7 +46,7 @@ class AboutDialog(QDialog):
         top.addLayout(words, 1)
 
         licences = QPlainTextEdit(resources.licences(), readOnly=True)
-        licences.setAccessibleName(self.tr("Third-party licences"))
+        licences.setAccessibleName(tr("Third-party licences"))
         licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)

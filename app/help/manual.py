@@ -18,6 +18,7 @@ from app.theme.colours import colours
 from app.theme.painting import font, icon
 from app.widgets.basic import label
 from app.widgets.dialogs import ask
+from app.wording import tr
 
 _PAGE_STYLE = """
     a {{ color: {accent}; }}
@@ -34,24 +35,24 @@ _PAGE_STYLE = """
 class ManualWindow(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle(self.tr("Hamlight Manual"))
+        self.setWindowTitle(tr("Hamlight Manual"))
         self._pages = read_pages()
-        self._search = QLineEdit(placeholderText=self.tr("Search the manual"))
+        self._search = QLineEdit(placeholderText=tr("Search the manual"))
         self._search.setAccessibleName(self._search.placeholderText())
         self._search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._search.textChanged.connect(self._narrow)
         self._search.returnPressed.connect(self._find_next)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._search.setFocus)
-        self._no_match = label(self.tr("No page mentions that."), "muted", wrap=True)
+        self._no_match = label(tr("No page mentions that."), "muted", wrap=True)
         self._list = QListWidget()
         self._list.setWordWrap(True)
-        self._list.setAccessibleName(self.tr("Pages"))
+        self._list.setAccessibleName(tr("Pages"))
         self._list.setProperty("role", "side")
         self._list.setStyleSheet("QListView::item { padding: 6px; }")
         self._list.addItems([page.title for page in self._pages])
         self._list.currentRowChanged.connect(self._show_page)
         self._browser = QTextBrowser(openLinks=False)
-        self._browser.setAccessibleName(self.tr("Manual page"))
+        self._browser.setAccessibleName(tr("Manual page"))
         self._browser.setProperty("role", "bare")
         self._browser.setFont(font(1.05))
         self._browser.setSearchPaths([str(resources.manual_folder())])
@@ -107,7 +108,7 @@ class ManualWindow(QDialog):
     def _follow(self, url: QUrl) -> None:
         names = [page.name for page in self._pages]
         if not url.isRelative():
-            question, verb = self.tr("Open this link in your browser?"), self.tr("Open")
+            question, verb = tr("Open this link in your browser?"), tr("Open")
             ask(self, question, url.toString(), verb, lambda: QDesktopServices.openUrl(url))
         elif url.path() in ("", *names):
             self._search.clear()

@@ -9,8 +9,17 @@ from markdown_it import MarkdownIt
 
 import resources
 
-# In reading order. Any other page follows these.
-_FIRST = ("using", "sources", "accounts", "filtering", "commands", "python", "models", "textbook")
+# In reading order. The pages for contributors follow these.
+_FIRST = (
+    "using",
+    "sources",
+    "accounts",
+    "storage",
+    "commands",
+    "models",
+    "textbook",
+    "measurements",
+)
 
 
 class Page(NamedTuple):

@@ -60,9 +60,8 @@ def _by_reason(skipped: list[Skipped]) -> QTreeWidget:
     tree.setHeaderHidden(True)
     tree.setAccessibleName(tr("Skipped items"))
     tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-    for reason, names in sorted(
-        sources.items(), key=lambda entry: len(entry[1])
-    ):  # rare ones first
+    rarest_first = sorted(sources.items(), key=lambda entry: len(entry[1]))
+    for reason, names in rarest_first:
         group = QTreeWidgetItem(tree, [f"{reason[:1].upper()}{reason[1:]} ({number(len(names))})"])
         group.addChildren([QTreeWidgetItem([name]) for name in names[:MOST_SOURCES]])
         if len(names) > MOST_SOURCES:

@@ -150,7 +150,9 @@ class ListPane(QWidget):
         self.header.sort_button.setVisible(query.view != "check")
         if query.search:
             self.header.count.setText(counted(count, tr("{n} match"), tr("{n} matches")))
-            advice = tr("Search looks at senders, subjects and text. Try fewer words, or All Mail.")
+            advice = tr("Search looks at senders, subjects and text. Try fewer words.")
+            if query.view != "all":
+                advice = tr("Only this view was searched. Try All Mail, or fewer words.")
             self._nothing.say("search", tr("No matches"), advice)
         else:
             doubted = counted(

@@ -17,6 +17,7 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Settings"))
         self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(tr("Settings"))
         self.tabs.addTab(GeneralSection(), tr("General"))
         if controller.state:
             self.tabs.addTab(CautionSection(controller), tr("Verdicts"))

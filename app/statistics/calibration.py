@@ -8,14 +8,14 @@ from PySide6.QtGui import QPainter, QPen
 from app.statistics.chart import Chart, Reading
 from app.statistics.figures import Band, Figures
 from app.theme.colours import colours
-from app.wording import number, percent
+from app.wording import number, percent, tr
 
 
 class Calibration(Chart):
     def __init__(self) -> None:
         super().__init__()
         self._bands: list[Band] = []
-        self.x_title = self.tr("Chance of spam that the filter gave")
+        self.x_title = tr("Chance of spam that the filter gave")
         self.x_ticks = self.y_ticks = [(step / 4, f"{step / 4:.0%}") for step in range(5)]
 
     def show_figures(self, figures: Figures) -> None:
@@ -32,6 +32,6 @@ class Calibration(Chart):
             painter.drawEllipse(self.at(band.expected, band.spam / band.messages), radius, radius)
 
     def _describe(self, band: Band) -> str:
-        return self.tr("Scored about {chance}: {spam} of {all} were spam").format(
+        return tr("Scored about {chance}: {spam} of {all} were spam").format(
             chance=percent(band.expected), spam=number(band.spam), all=number(band.messages)
         )

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from app.statistics.figures import Confusion
 from app.theme.painting import font
 from app.widgets.basic import label
-from app.wording import number
+from app.wording import number, tr
 from nbcore.results import Label, Verdict
 
 
@@ -14,13 +14,13 @@ class ConfusionTable(QWidget):
     def __init__(self, scale: float = 1.0) -> None:
         super().__init__()
         self._rows: dict[Label, str] = {
-            "spam": self.tr("You said spam"),
-            "ham": self.tr("You said ham"),
+            "spam": tr("You said spam"),
+            "ham": tr("You said ham"),
         }
         self._columns: dict[Verdict, str] = {
-            "spam": self.tr("Called spam"),
-            "unsure": self.tr("Unsure"),
-            "ham": self.tr("Called ham"),
+            "spam": tr("Called spam"),
+            "unsure": tr("Unsure"),
+            "ham": tr("Called ham"),
         }
         self._cells: dict[tuple[Label, Verdict], QLabel] = {}
         grid = QGridLayout(self)

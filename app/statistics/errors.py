@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from app.statistics.chart import Chart, Reading
 from app.statistics.figures import Figures, Period
 from app.theme.colours import blend, colours
-from app.wording import number
+from app.wording import number, tr
 
 _TOPS = (0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 1.0)
 
@@ -16,7 +16,7 @@ class ErrorsOverTime(Chart):
         super().__init__()
         self._periods: list[Period] = []
         self._top = 1.0
-        self.x_title = self.tr("Your labels, oldest first")
+        self.x_title = tr("Your labels, oldest first")
 
     def show_figures(self, figures: Figures) -> None:
         self._periods = figures.periods
@@ -43,6 +43,6 @@ class ErrorsOverTime(Chart):
                     painter.fillRect(bar, colour)
 
     def _reading(self, period: Period, count: int) -> Reading:
-        text = self.tr("Labels {first} to {last}: {wrong} wrong, {unsure} unsure")
+        text = tr("Labels {first} to {last}: {wrong} wrong, {unsure} unsure")
         numbers = {name: number(value) for name, value in period._asdict().items()}
         return Reading((period.first - 1 + period.last) / 2 / count, text.format(**numbers))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen
 from app.statistics.chart import Chart, Reading
 from app.statistics.figures import BINS, REACH, Figures, bin_edge
 from app.theme.colours import colours
-from app.wording import number, percent, verdict_name
+from app.wording import number, percent, tr, verdict_name
 from nbcore.models import posterior
 from nbcore.results import Label, Thresholds
 
@@ -27,7 +27,7 @@ class Histogram(Chart):
         self._counts: dict[Label, Counter[int]] = {}
         self._thresholds = Thresholds(0, 0)
         self._root_of_top = 2
-        self.x_title = self.tr("Chance of spam that the filter gave")
+        self.x_title = tr("Chance of spam that the filter gave")
         self.x_ticks = [(_across(math.log(p / (1 - p))), text) for p, text in _TICKS.items()]
 
     def show_figures(self, figures: Figures, thresholds: Thresholds) -> None:
@@ -54,12 +54,12 @@ class Histogram(Chart):
         inset = QPointF(0, self.fontMetrics().height() * 0.6)
         middle = sum(map(_across, self._thresholds)) / 2
         self.write(painter, self.at(middle, 1) + inset, verdict_name("unsure"), colours().muted)
-        spam, ham = self.tr("▲ You said spam"), self.tr("▼ You said ham")
+        spam, ham = tr("▲ You said spam"), tr("▼ You said ham")
         self.write(painter, self.at(0.01, 1) + inset, spam, colours().spam, anchor=0)
         self.write(painter, self.at(0.99, 0) - inset, ham, colours().ham, anchor=1)
 
     def _reading(self, index: int) -> Reading:
-        text = self.tr("Scored {chance}: {spam} spam, {ham} ham").format(
+        text = tr("Scored {chance}: {spam} spam, {ham} ham").format(
             chance=percent(posterior((bin_edge(index) + bin_edge(index + 1)) / 2)),
             spam=number(self._counts["spam"][index]),
             ham=number(self._counts["ham"][index]),

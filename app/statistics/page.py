@@ -9,6 +9,7 @@ from app.statistics.record import Record
 from app.statistics.words import WordTable
 from app.widgets.basic import button, label
 from app.widgets.placeholder import Placeholder
+from app.wording import tr
 from nbcore.results import Thresholds
 
 
@@ -16,12 +17,12 @@ class StatisticsPage(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._record_button = button(self.tr("Accuracy"), self._refresh)
-        self._words_button = button(self.tr("Words"), self._refresh)
+        self._record_button = button(tr("Accuracy"), self._refresh)
+        self._words_button = button(tr("Words"), self._refresh)
         top = QHBoxLayout()
         top.setContentsMargins(20, 16, 20, 10)
         top.setSpacing(6)
-        top.addWidget(label(self.tr("Statistics"), "title"), 1)
+        top.addWidget(label(tr("Statistics"), "title"), 1)
         for choice in (self._record_button, self._words_button):
             choice.setCheckable(True)
             choice.setAutoExclusive(True)
@@ -30,8 +31,8 @@ class StatisticsPage(QWidget):
 
         self._nothing = Placeholder(
             "statistics",
-            self.tr("Nothing to measure yet"),
-            self.tr(
+            tr("Nothing to measure yet"),
+            tr(
                 "Each time you mark a message as spam or ham, Hamlight notes what it thought "
                 "just before. This page shows how often it was right."
             ),

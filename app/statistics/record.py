@@ -10,7 +10,7 @@ from app.statistics.errors import ErrorsOverTime
 from app.statistics.figures import Figures
 from app.statistics.histogram import Histogram
 from app.widgets.basic import frame, label
-from app.wording import messages, model_name, number
+from app.wording import messages, model_name, number, tr
 from nbcore.results import ModelName, Thresholds
 
 
@@ -18,7 +18,7 @@ class Record(QScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "side")
-        self.setAccessibleName(self.tr("The filter’s record"))
+        self.setAccessibleName(tr("The filter’s record"))
         self.setWidgetResizable(True)
         self._basis = label(role="muted", wrap=True)
         self._outcome = label(wrap=True)
@@ -35,9 +35,9 @@ class Record(QScrollArea):
         layout.addWidget(self._basis)
         layout.addLayout(_two_abreast(self._main_cards()), 1)
         layout.addSpacing(6)
-        layout.addWidget(label(self.tr("Each model, made to choose"), "heading"))
-        forced = self.tr(
-            "Above a 50% chance counts as spam and below as ham. Only a tie is unsure."
+        layout.addWidget(label(tr("The four models, at even odds"), "heading"))
+        forced = tr(
+            "Here any chance above 50% counts as spam, and any below as ham. Only a tie is unsure."
         )
         layout.addWidget(label(forced, "muted", wrap=True))
         cards = [_card(model_name(model), "", table) for model, table in self._models.items()]
@@ -46,13 +46,13 @@ class Record(QScrollArea):
 
     def show_figures(self, figures: Figures, thresholds: Thresholds) -> None:
         self._basis.setText(
-            self.tr(
+            tr(
                 "Based on {messages} that the filter scored before it knew your label. If you "
                 "mostly label the hard ones, expect it to do better on the rest."
             ).format(messages=messages(figures.count))
         )
         self._outcome.setText(
-            self.tr("Wanted mail called spam: {lost}. Spam let through: {missed}.").format(
+            tr("Wanted mail called spam: {lost}. Spam let through: {missed}.").format(
                 lost=number(figures.verdicts["ham", "spam"]),
                 missed=number(figures.verdicts["spam", "ham"]),
             )
@@ -67,24 +67,24 @@ class Record(QScrollArea):
     def _main_cards(self) -> list[QFrame]:
         return [
             _card(
-                self.tr("Verdicts"),
-                self.tr("What the filter had said, against what you then said."),
+                tr("Verdicts"),
+                tr("What the filter had said, against what you then said."),
                 self._verdicts,
                 self._outcome,
             ),
             _card(
-                self.tr("Scores"),
-                self.tr("The dashed lines are today’s thresholds for ham and spam."),
+                tr("Scores"),
+                tr("The dashed lines are today’s thresholds for ham and spam."),
                 self._histogram,
             ),
             _card(
-                self.tr("Errors over time"),
-                self.tr("Wrong verdicts in orange, with unsure ones in grey above them."),
+                tr("Errors over time"),
+                tr("Wrong verdicts in orange, with unsure ones in grey above them."),
                 self._errors,
             ),
             _card(
-                self.tr("Are the percentages honest?"),
-                self.tr("Height is the share that was spam. Honest dots lie near the line."),
+                tr("Are the percentages honest?"),
+                tr("Height is the share that was spam. Honest dots lie near the line."),
                 self._calibration,
             ),
         ]

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from app.control.controller import Controller
 from app.theme.painting import icon, paint_diverging_bar
 from app.widgets.basic import button, label
-from app.wording import number, signed
+from app.wording import number, signed, tr
 from nbcore.results import WordRow
 
 LISTED_WORDS = 500
@@ -42,11 +42,11 @@ class WordTable(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._search = QLineEdit(placeholderText=self.tr("Find a word"), clearButtonEnabled=True)
+        self._search = QLineEdit(placeholderText=tr("Find a word"), clearButtonEnabled=True)
         self._search.setAccessibleName(self._search.placeholderText())
         self._search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._search.textChanged.connect(self.refresh)
-        self._show = button(self.tr("Show Messages"), self._show_messages)
+        self._show = button(tr("Show Messages"), self._show_messages)
         self._note = label(role="muted", wrap=True)
         self._model = QStandardItemModel(self)
         self._view = self._make_view()
@@ -74,11 +74,11 @@ class WordTable(QWidget):
         self._model.setSortRole(_VALUE)
         self._model.setHorizontalHeaderLabels(
             [
-                self.tr("Word"),
-                self.tr("Spam messages"),
-                self.tr("Ham messages"),
-                self.tr("Weight"),
-                self.tr("Towards ham  |  Towards spam"),
+                tr("Word"),
+                tr("Spam messages"),
+                tr("Ham messages"),
+                tr("Weight"),
+                tr("Towards ham  |  Towards spam"),
             ]
         )
         alignments = dict.fromkeys((_SPAM, _HAM, _WEIGHT), Qt.AlignmentFlag.AlignRight)
@@ -87,7 +87,7 @@ class WordTable(QWidget):
                 alignment | Qt.AlignmentFlag.AlignVCenter
             )
         view = QTreeView(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
-        view.setAccessibleName(self.tr("Words"))
+        view.setAccessibleName(tr("Words"))
         view.setModel(self._model)
         view.setEditTriggers(QTreeView.EditTrigger.NoEditTriggers)
         view.setItemDelegateForColumn(_BAR, _WeightBar(view))
@@ -120,15 +120,15 @@ class WordTable(QWidget):
 
     def _describe(self, listed: int) -> str:
         if not listed and self._search.text().strip():
-            return self.tr("No labelled message has a word that begins like that.")
+            return tr("No labelled message has a word that begins like that.")
         if not listed:
-            return self.tr("Words appear here once you have labelled some mail.")
-        note = self.tr(
+            return tr("Words appear here once you have labelled some mail.")
+        note = tr(
             "Counts are of labelled messages. The weight is how far the word moves the "
             "multinomial model each time that it appears."
         )
         if listed == LISTED_WORDS:
-            note += " " + self.tr("The {n} commonest are listed: type to find others.")
+            note += " " + tr("The {n} commonest are listed: type to find others.")
         return note.format(n=number(listed))
 
     def _chosen_word(self) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 from app.theme.colours import colours
 from app.theme.painting import font, paint_bar
 from app.widgets.basic import label
-from app.wording import percent
+from app.wording import percent, tr
 from nbcore.textbook.calculation import Calculation
 from nbcore.textbook.exact import in_brief
 
@@ -17,7 +17,7 @@ class _Bar(QWidget):
         super().__init__()
         self.share: float | None = None
         self.setFixedHeight(12)
-        self.setAccessibleName(self.tr("Chance of spam"))
+        self.setAccessibleName(tr("Chance of spam"))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -46,9 +46,9 @@ class Answer(QFrame):
     def show_calculation(self, calculation: Calculation) -> None:
         share = None if calculation.p_spam is None else float(calculation.p_spam)
         verdicts = {
-            "spam": self.tr("Verdict: spam"),
-            "ham": self.tr("Verdict: ham"),
-            "unsure": self.tr("No verdict"),
+            "spam": tr("Verdict: spam"),
+            "ham": tr("Verdict: ham"),
+            "unsure": tr("No verdict"),
         }
         self._verdict.setText(verdicts[calculation.verdict])
         self._chance.setText(self._chance_text(calculation))
@@ -63,20 +63,20 @@ class Answer(QFrame):
             return ""
         # Unlike the filter, an unsmoothed model really can be certain.
         chance = f"{float(p_spam):.0%}" if p_spam in (0, 1) else percent(float(p_spam))
-        return self.tr("{chance} chance of spam").format(chance=chance)
+        return tr("{chance} chance of spam").format(chance=chance)
 
     def _working_text(self, calculation: Calculation) -> str:
         if calculation.p_spam is None:
-            return self.tr(
+            return tr(
                 "Both classes have collapsed to zero, so P(spam) is 0/0 and has no value. "
                 "Smoothing prevents this."
             )
         if not calculation.has_both_classes:
-            return self.tr("The odds stay even until there are lines of both spam and ham.")
+            return tr("The odds stay even until there are lines of both spam and ham.")
         result = in_brief(calculation.p_spam)
-        working = self.tr("P(spam) = spam’s product over the sum of both: {result}")
+        working = tr("P(spam) = spam’s product over the sum of both: {result}")
         if not all(calculation.joint.values()):
-            working += ". " + self.tr(
+            working += ". " + tr(
                 "One factor of zero has wiped out a class, whatever the other words say."
             )
         return working.format(result=result)

@@ -18,7 +18,7 @@ from app.textbook.tables import CountTable, StepTable
 from app.textbook.training import TrainingEditor
 from app.widgets.basic import ElidedLabel, button, label
 from app.widgets.dialogs import present, tell
-from app.wording import model_name
+from app.wording import model_name, tr
 from nbcore.errors import HamlightError
 from nbcore.textbook.calculation import calculate
 from nbcore.textbook.examples import WORKED_EXAMPLES, WORKED_QUERY
@@ -30,13 +30,13 @@ class TextbookPage(QWidget):
         super().__init__()
         self._training = TrainingEditor()
         self._query = QLineEdit()
-        self._query.setAccessibleName(self.tr("Message to classify"))
+        self._query.setAccessibleName(tr("Message to classify"))
         self._model = QComboBox()
-        self._model.setAccessibleName(self.tr("Model"))
-        self._model.addItem(self.tr("Worked example"), "worked")
+        self._model.setAccessibleName(tr("Model"))
+        self._model.addItem(tr("Worked example"), "worked")
         for model in ("multinomial", "bernoulli"):
             self._model.addItem(model_name(model), model)
-        self._smoothing = QCheckBox(self.tr("Smoothing"))
+        self._smoothing = QCheckBox(tr("Smoothing"))
         self._definition = label(role="muted", wrap=True)
         self._answer = Answer()
         self._steps = StepTable()
@@ -55,18 +55,18 @@ class TextbookPage(QWidget):
         self._reset()
 
     def _lay_out_training(self) -> QVBoxLayout:
-        introduction = self.tr(
+        introduction = tr(
             "Naive Bayes, small enough to check by hand. Edit anything and watch the arithmetic "
             "follow. Your own filter is not affected."
         )
         buttons = QHBoxLayout()
         buttons.setSpacing(8)
-        buttons.addWidget(button(self.tr("Open CSV…"), self._choose_file))
-        buttons.addWidget(button(self.tr("Reset"), self._reset))
+        buttons.addWidget(button(tr("Open CSV…"), self._choose_file))
+        buttons.addWidget(button(tr("Reset"), self._reset))
         buttons.addStretch()
         column = QVBoxLayout()
         column.setSpacing(8)
-        column.addWidget(label(self.tr("Textbook"), "title"))
+        column.addWidget(label(tr("Textbook"), "title"))
         column.addWidget(label(introduction, "muted", wrap=True))
         column.addSpacing(4)
         column.addWidget(self._training, 1)
@@ -80,6 +80,7 @@ class TextbookPage(QWidget):
         choices.addWidget(self._model)
         choices.addWidget(self._smoothing)
         tabs = QTabWidget()
+        tabs.setAccessibleName(tr("Tables"))
         for table in (self._steps, self._counts):
             tabs.addTab(table, table.accessibleName())
         column = QVBoxLayout()
@@ -100,8 +101,8 @@ class TextbookPage(QWidget):
         self._smoothing.setChecked(True)
 
     def _choose_file(self) -> None:
-        kinds = self.tr("Rows of text and label (*.csv *.tsv *.txt);;All files (*)")
-        chooser = QFileDialog(self, self.tr("Open Training Lines"), filter=kinds)
+        kinds = tr("Rows of text and label (*.csv *.tsv *.txt);;All files (*)")
+        chooser = QFileDialog(self, tr("Open Training Lines"), filter=kinds)
         chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
         chooser.fileSelected.connect(self._open_file)
         present(chooser)
@@ -110,7 +111,7 @@ class TextbookPage(QWidget):
         try:
             self._training.show_examples(read_examples(Path(name)))
         except HamlightError as error:
-            tell(self, self.tr("That file could not be used"), str(error))
+            tell(self, tr("That file could not be used"), str(error))
 
     def _calculate(self) -> None:
         calculation = calculate(
@@ -122,33 +123,33 @@ class TextbookPage(QWidget):
         for view in (self._answer, self._steps, self._counts):
             view.show_calculation(calculation)
         self._definition.setText(self._define())
-        ignored = self.tr("Left out, because no training line holds them: {words}")
+        ignored = tr("Left out, because no training line holds them: {words}")
         self._ignored.setText(ignored.format(words=", ".join(calculation.ignored)))
         self._ignored.setVisible(bool(calculation.ignored))
 
     def _define(self) -> str:
         definition, smoothed = {
             "worked": (
-                self.tr(
+                tr(
                     "The prior is the class’s share of all words. Each word of the message "
                     "multiplies it by that word’s share of the class’s words."
                 ),
-                self.tr("Smoothing adds 1 above the line, and the number of all words below."),
+                tr("Smoothing adds 1 above the line, and the number of all words below."),
             ),
             "multinomial": (
-                self.tr(
+                tr(
                     "The prior is the class’s share of the lines. Each known word multiplies it "
                     "by that word’s share of the class’s words."
                 ),
-                self.tr("Smoothing adds 1 above the line, and the number of distinct words below."),
+                tr("Smoothing adds 1 above the line, and the number of distinct words below."),
             ),
             "bernoulli": (
-                self.tr(
+                tr(
                     "The prior is the class’s share of the lines. Every known word multiplies it "
                     "by the share of the class’s lines that, like the message, have it or lack it."
                 ),
-                self.tr("Smoothing adds 1 above the line and 2 below."),
+                tr("Smoothing adds 1 above the line and 2 below."),
             ),
         }[self._model.currentData()]
-        unsmoothed = self.tr("These are maximum-likelihood estimates: what was never seen gets 0.")
+        unsmoothed = tr("These are maximum-likelihood estimates: what was never seen gets 0.")
         return f"{definition} {smoothed if self._smoothing.isChecked() else unsmoothed}"

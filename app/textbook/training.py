@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
 
 from app.widgets.basic import label
-from app.wording import counted, messages
+from app.wording import counted, messages, tr
 from nbcore.results import Label
 from nbcore.textbook.calculation import count
 from nbcore.textbook.examples import Example
@@ -22,8 +22,8 @@ class TrainingEditor(QWidget):
         self._totals: dict[Label, QLabel] = {}
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
-        self._add_editor("spam", self.tr("Spam lines"))
-        self._add_editor("ham", self.tr("Ham lines"))
+        self._add_editor("spam", tr("Spam lines"))
+        self._add_editor("ham", tr("Ham lines"))
 
     def show_examples(self, examples: Iterable[Example]) -> None:
         lines: dict[Label, list[str]] = {kind: [] for kind in self._editors}
@@ -37,7 +37,7 @@ class TrainingEditor(QWidget):
     def _add_editor(self, kind: Label, title: str) -> None:
         editor = self._editors[kind] = QPlainTextEdit()
         editor.setAccessibleName(title)
-        editor.setPlaceholderText(self.tr("One message on each line"))
+        editor.setPlaceholderText(tr("One message on each line"))
         editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         editor.setTabChangesFocus(True)
         editor.textChanged.connect(self._recount)
@@ -57,6 +57,6 @@ class TrainingEditor(QWidget):
             if line.strip()
         )
         for kind, counts in self.counts.items():
-            words = counted(counts.words, self.tr("{n} word"), self.tr("{n} words"))
+            words = counted(counts.words, tr("{n} word"), tr("{n} words"))
             self._totals[kind].setText(f"{messages(counts.messages)}, {words}")
         self.changed.emit()

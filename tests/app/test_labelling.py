@@ -45,7 +45,7 @@ def test_the_line_offers_undo_and_then_redo(open_window, doubtful):
     user.wait()
     assert label_of(doubtful, "Odd 2") is None
     assert user.named("Chance of spam").value() == before
-    assert "Undid labelling 1 message ham." in user.sees
+    assert "Undid labelling 1 message as ham." in user.sees
     user.choose("Edit", "Redo")
     assert label_of(doubtful, "Odd 2") == "ham"
 

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtGui import QAccessible, QDropEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from app import failures, preferences
 from app.reader.tints import LEVELS, tint
@@ -123,6 +123,14 @@ def test_the_file_menu_leads_to_exports_and_accounts(user, trained):
     assert "Add Account…" in user.answer("Close")
 
 
+def test_a_fruitless_search_suggests_all_mail_only_from_another_view(user):
+    user.search("zzzz")
+    assert "No matches" in user.sees
+    assert "Try All Mail" not in user.sees
+    user.go_to("Spam")
+    assert "Try All Mail" in user.sees
+
+
 def test_the_shortcut_sheet_lists_the_keys(user):
     user.choose("Help", "Keyboard Shortcuts")
     assert "Spam\nS\nHam\nH\n" in user.answer("Close")
@@ -140,6 +148,21 @@ def test_tab_reaches_every_pane_and_each_stop_has_a_name(user):
     assert all(names)
     assert {"Views", "Messages", "Message text", "Evidence", "Search mail"} <= names
     assert any(name.startswith("Bernoulli model: ") for name in names)
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+6", "Ctrl+8", "Ctrl+9", "Ctrl+,", "Ctrl+I"])
+def test_every_control_of_a_page_or_dialog_has_a_spoken_name(user, keys):
+    user.press(keys)
+    stops = [
+        part
+        for part in user.window.findChildren(QWidget)
+        if part.isVisible() and part.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    name = QAccessible.Text.Name
+    assert stops
+    assert [
+        stop for stop in stops if not QAccessible.queryAccessibleInterface(stop).text(name)
+    ] == []
 
 
 def test_the_theme_changes_at_once(user):
