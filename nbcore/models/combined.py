@@ -18,6 +18,8 @@ HARD_BELOW = 0.9
 # Twice as much feeds back through Teach, and diverges.
 _TILT = 6.5
 _BASE_SCALE = 0.43
+# Likeness to the only class that has been seen says little.
+_ONE_CLASS_SCALE = 0.1
 
 
 def scale(totals: Totals) -> float:
@@ -26,11 +28,15 @@ def scale(totals: Totals) -> float:
     When the labels are mostly hard cases, as from Teach or from correcting mistakes, the rest of
     the mail is easier than they are, and the same raw score deserves more confidence.
     """
+    if not (totals.spam and totals.ham):
+        return _ONE_CLASS_SCALE
     return _BASE_SCALE + totals.hard / (totals.spam + totals.ham + 20)
 
 
 def prior(totals: Totals) -> float:
     fewest = min(totals.spam, totals.ham)
+    if not fewest:  # Laplace's rule of succession
+        return math.log((totals.spam + 1) / (totals.ham + 1))
     imbalance = math.log((totals.ham_with_coefficient + 1) / (totals.spam_with_coefficient + 1))
     return scale(totals) * _TILT * imbalance * fewest**2 / (fewest**2 + 16)
 

@@ -84,7 +84,7 @@ class Readiness:
         sign, origin = self._memory.standings.sign, self._memory.standings.origin
         is_ham = sign < 0
         return bool(
-            np.any((sign != 0) & (origin < Rank.CLICK))
+            2 * np.count_nonzero(self._clicked()) < np.count_nonzero(sign)
             and not np.any(is_ham & (origin == Rank.FOLDER))
             and np.count_nonzero(is_ham & (origin == Rank.CLICK)) < _AMPLE_CLICKS
         )

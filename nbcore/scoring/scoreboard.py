@@ -15,7 +15,7 @@ from nbcore.scoring.senders import Senders
 from nbcore.store import scores, settings
 
 # After a run of clicks this many of the scores nearest a threshold are renewed at once.
-_NEAR = 5000
+_NEAR = 3000
 # The others are renewed when the labels have changed by this share since they were scored.
 _DRIFT = 0.2
 

@@ -15,9 +15,10 @@ from nbcore.scoring.senders import Senders
 from nbcore.store import predictions
 from nbcore.store.messages import Trait
 
-# Each question scores afresh the most doubtful by their last scores, and some others at random,
-# since old scores may be far off. The random ones are seldom at hand, and cost the most.
-_DOUBTFUL, _RANDOM = 140, 80
+# Each question scores afresh the most doubtful by their last scores, and some at random of those
+# whose scores may be far off. The random ones are seldom at hand, and cost the most.
+_DOUBTFUL, _RANDOM = 120, 80
+_OLD = 0.05  # the share of the labels that have changed since
 _SHORTLIST = 60
 _DENSITY_SHARE = 2.5
 _DENSITY_SLOTS = 1 << 18
@@ -81,9 +82,12 @@ class Teacher:
         """Doubtful messages, first those that are most like many other doubtful ones."""
         table = self._memory.table
         ids = np.random.default_rng(self._memory.revision).permutation(ids)
-        if len(ids) > _RANDOM + _DOUBTFUL:
-            doubt = np.abs(self._board.log_odds[ids[_RANDOM:]])
-            ids = np.append(ids[:_RANDOM], ids[_RANDOM:][doubt.argpartition(_DOUBTFUL)[:_DOUBTFUL]])
+        if len(ids) > _DOUBTFUL:
+            is_old = self._board.ages[ids] > _OLD * (table.totals.spam + table.totals.ham)
+            doubt = np.abs(self._board.log_odds[ids])
+            doubt[np.flatnonzero(is_old)[:_RANDOM]] = -1
+            count = min(_DOUBTFUL + min(np.count_nonzero(is_old), _RANDOM), len(ids) - 1)
+            ids = ids[doubt.argpartition(count)[:count]]
         candidates: dict[int, Vector] = {}
         for vectors in self._memory.mail.vectors(ids.tolist()):
             candidates |= vectors

@@ -68,6 +68,8 @@ class Database:
         self.path = path or Path(":memory:")
         if path and not read_only and not path.exists():
             create_private(path)
+        if path and path.is_dir():
+            raise LibraryError(f"{path} is a folder. A library is a file, such as library.db.")
         with plain_errors(self.path):
             # An absolute path cannot be mistaken for one of SQLite's special names.
             name = str(path.absolute()) if path else ":memory:"

@@ -4,7 +4,8 @@ It is made from the words that learning has already found, which costs a fractio
 tokeniser would, and finds a word however it is disguised, just as the models do.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ CREATE TABLE shelves (
 
 SEGMENT_MESSAGES = 256
 _SHELVES = 16
+_SHELVES_AT_ONCE = 32
 _SPELLING = f"S{WORD_BYTES}"
 
 Ids = NDArray[np.int64]
@@ -57,7 +59,7 @@ def add(db: Database, bag: WordBag, ids: Ids) -> None:
     for segment, stored in db.rows("SELECT * FROM segments ORDER BY segment DESC LIMIT 1"):
         earlier = np.frombuffer(stored, "<i8")
         if 0 < len(ids) <= SEGMENT_MESSAGES // 2 - len(earlier):
-            postings = _join([*_take_out(db, segment, earlier), postings])
+            postings = _join(_take_out(db, segment, earlier), postings)
             ids = np.append(earlier, ids)
     _write(db, postings, ids)
 
@@ -66,7 +68,7 @@ def remove(db: Database, ids: Collection[int]) -> None:
     unwanted = np.array(list(ids))
     for segment, held in _segments(db).items():
         if (goes := np.isin(held, unwanted)).any():
-            words, word, holders = _join(list(_take_out(db, segment, held)))
+            words, word, holders = _take_out(db, segment, held)
             stays = ~np.isin(holders, held[goes])
             _write(db, _Postings(words, word[stays], holders[stays]), held[~goes])
 
@@ -85,19 +87,23 @@ def holders_of(db: Database, word: bytes, as_prefix: bool) -> Ids:
     compared = len(word) if as_prefix and len(word) > 1 else WORD_BYTES
     mask = np.array([b"\xff" * compared], _SPELLING).view("<u8")
     wanted = spelling.view("<u8")
-    found = [np.empty(0, np.int64)]
-    for ids, words, holders in db.execute(
+    shelves = db.execute(
         "SELECT ids, words, holders FROM segments CROSS JOIN shelves USING (segment)"
         " WHERE shelf = ?",
         [int(_shelf(spelling)[0])],
-    ):
-        chunks = np.frombuffer(unpack(words), "<u8").reshape(-1, len(mask))
+    )
+    found = [np.empty(0, np.int64)]
+    while rows := list(islice(shelves, _SHELVES_AT_ONCE)):
+        words, counts, places, firsts = _read_shelves([row[1:] for row in rows])
+        chunks = words.view("<u8").reshape(-1, len(mask))
         near = np.flatnonzero(chunks[:, 0] & mask[0] == wanted[0])
-        if len(near):
-            matches = np.zeros(len(chunks), bool)
-            matches[near] = (chunks[near] & mask == wanted).all(axis=1)
-            counts, places = _split(holders, len(chunks))
-            found.append(np.frombuffer(ids, "<i8")[places[matches.repeat(counts)]])
+        matches = near[(chunks[near] & mask == wanted).all(axis=1)]
+        is_match = np.bincount(matches, minlength=len(words)) > 0
+        row = firsts.searchsorted(matches, "right").repeat(counts[matches]) - 1
+        ids = b"".join([ids.ljust(8 * SEGMENT_MESSAGES) for ids, _, _ in rows])
+        found.append(
+            np.frombuffer(ids, "<i8")[row * SEGMENT_MESSAGES + places[is_match.repeat(counts)]]
+        )
     return np.concatenate(found)
 
 
@@ -105,26 +111,33 @@ def _segments(db: Database) -> dict[int, Ids]:
     return {key: np.frombuffer(ids, "<i8") for key, ids in db.rows("SELECT * FROM segments")}
 
 
-def _split(holders: bytes, words: int) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-    numbers = np.frombuffer(unpack(holders), np.uint8)
-    return numbers[:words].astype(np.int64) + 1, numbers[words:]
+def _read_shelves(
+    rows: Sequence[tuple[bytes, bytes]],
+) -> tuple[Spellings, NDArray[np.int64], NDArray[np.uint8], NDArray[np.int64]]:
+    """The words, each one's number of holders, the holders' places, and each row's first word."""
+    words, holders = ([unpack(row[column]) for row in rows] for column in (0, 1))
+    sizes = [len(each) // WORD_BYTES for each in words]
+    counts = b"".join([each[:size] for each, size in zip(holders, sizes, strict=True)])
+    places = b"".join([each[size:] for each, size in zip(holders, sizes, strict=True)])
+    return (
+        np.frombuffer(b"".join(words), _SPELLING),
+        np.frombuffer(counts, np.uint8).astype(np.int64) + 1,
+        np.frombuffer(places, np.uint8),
+        np.cumsum([0, *sizes]),
+    )
 
 
-def _take_out(db: Database, segment: int, ids: Ids) -> Iterator[_Postings]:
+def _take_out(db: Database, segment: int, ids: Ids) -> _Postings:
     rows = db.rows("SELECT words, holders FROM shelves WHERE segment = ?", [segment])
     db.execute("DELETE FROM segments WHERE segment = ?", [segment])
-    yield _Postings(np.empty(0, _SPELLING), ids[:0], ids[:0])  # its messages may have no words
-    for packed_words, holders in rows:
-        words = np.frombuffer(unpack(packed_words), _SPELLING)
-        counts, places = _split(holders, len(words))
-        yield _Postings(words, np.arange(len(words)).repeat(counts), ids[places])
+    words, counts, places, _ = _read_shelves(rows)
+    return _Postings(words, np.arange(len(words)).repeat(counts), ids[places])
 
 
-def _join(parts: list[_Postings]) -> _Postings:
-    words, which = distinct(np.concatenate([part.words for part in parts]))
-    firsts = np.cumsum([0] + [len(part.words) for part in parts])
-    word = np.concatenate([part.word + first for part, first in zip(parts, firsts, strict=False)])
-    return _Postings(words, which[word], np.concatenate([part.ids for part in parts]))
+def _join(one: _Postings, other: _Postings) -> _Postings:
+    words, which = distinct(np.concatenate([one.words, other.words]))
+    word = np.append(one.word, other.word + len(one.words))
+    return _Postings(words, which[word], np.append(one.ids, other.ids))
 
 
 def _write(db: Database, postings: _Postings, ids: Ids) -> None:
