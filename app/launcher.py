@@ -1,5 +1,6 @@
 """Where every process starts: the window, a command, or one of the executable's workers."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -18,8 +19,11 @@ def main() -> None:
     elif not sys.argv[1:]:  # the usual launch need not load the commands first
         sys.exit(_open_window(default_library_path()))
     else:
+        gc.disable()  # loading makes no garbage, and looking for some slows a short command
         from nbcore.cli.main import run
 
+        gc.freeze()
+        gc.enable()
         run(_open_window)
 
 

@@ -21,7 +21,7 @@ from nbcore.reading.workers import digest_all
 from nbcore.results import ImportLabel, ImportSummary, Progress, Skipped
 from nbcore.sources import Folder, Found, find_folders
 from nbcore.sources.folder import never
-from nbcore.store import bookmarks, journal, messages, words
+from nbcore.store import bookmarks, flushing, journal, messages, words
 from nbcore.store.packing import pack
 
 FolderLabels = Mapping[str, ImportLabel | Literal["skip"]]
@@ -153,7 +153,8 @@ class Importer:
         report: Callable[[int], None],
     ) -> None:
         done = 0
-        with closing(digest_all(items, Work.PACK | Work.WORDS, lambda: report(done))) as digests:
+        digests = digest_all(items, Work.PACK | Work.WORDS, lambda: report(done))
+        with closing(digests), flushing.in_background(self._db) as committed:
             for tags, digest in digests:
                 with self._memory.changing(durable=False):
                     self._require_in_force(action)
@@ -162,6 +163,7 @@ class Importer:
                         bookmarks.put(self._db, place.folder, place.label, place.bookmark)
                     self._memory.save(action)
                     self._memory.save_checkpoint(if_more_than=_MOST_UNSAVED)
+                committed()
                 report(done := tags[-1][1].bytes_done)
 
     def _take(

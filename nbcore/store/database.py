@@ -80,6 +80,7 @@ class Database:
             self.connection = apsw.Connection(name, flags=flags)
             self.connection.set_busy_timeout(_WAIT_FOR_WRITER_MS)
         self._read_only = read_only
+        self.is_file = path is not None
         self.is_open = True
 
     def configure(self) -> None:

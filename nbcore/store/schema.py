@@ -69,7 +69,7 @@ def format_version() -> int:
 def prepare(db: Database, read_only: bool) -> None:
     """Make an empty file a library, refuse any other file untouched, and migrate an old one."""
     # Closing would fold a write-ahead log into a file that may not be ours to change.
-    has_log = db.path.exists() and files.log_of(db.path).exists()
+    has_log = db.is_file and files.log_of(db.path).exists()
     db.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
     if not read_only and _is_empty(db):
         _create(db)
@@ -107,7 +107,7 @@ def _recognise(connection: apsw.Connection, path: Path) -> int:
 
 def _is_empty(db: Database) -> bool:
     """A kill while a library was being made leaves a file with nothing in it."""
-    if not db.path.exists() or db.path.stat().st_size == 0:
+    if not db.is_file or db.path.stat().st_size == 0:
         return True
     with plain_errors(db.path), suppress(apsw.NotADBError):
         pages, kind = map(db.connection.pragma, ("page_count", "application_id"))
@@ -117,7 +117,7 @@ def _is_empty(db: Database) -> bool:
 
 
 def _create(db: Database) -> None:
-    if db.path.exists():
+    if db.is_file:
         db.path.chmod(0o600)
     db.rows(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA application_id = {APPLICATION_ID}")
     db.rows("PRAGMA journal_mode = WAL")
