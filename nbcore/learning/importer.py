@@ -163,7 +163,8 @@ class Importer:
                         bookmarks.put(self._db, place.folder, place.label, place.bookmark)
                     self._memory.save(action)
                     self._memory.save_checkpoint(if_more_than=_MOST_UNSAVED)
-                committed()
+                if done:  # one batch is not worth a thread
+                    committed()
                 report(done := tags[-1][1].bytes_done)
 
     def _take(
