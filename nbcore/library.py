@@ -230,12 +230,24 @@ class Library:
         order: Order = "date",
         limit: int | None = None,
     ) -> Iterator[Row]:
-        if order == "score" or only in get_args(Verdict):
-            self._board.renew(self.ids(None if order == "score" else "unlabelled", search))
-        ids = self.ids(only, search, "date" if order == "teach" else order, order in _DESCENDING)
+        ids = self.current_ids(only, search, "date" if order == "teach" else order)
         if order == "teach":
             return self._scorer.rows(self._teacher.questions(ids, limit or len(ids), ())[:limit])
         return self._scorer.rows(ids[:limit].tolist())
+
+    def current_ids(
+        self,
+        only: View | None = None,
+        search: str | None = None,
+        order: Order = "date",
+        progress: Progress = no_progress,
+    ) -> Ids:
+        """A view's ids by the current model, which may take reading all of its mail."""
+        if order == "score" or only in get_args(Verdict):
+            self._board.renew(
+                self.ids(None if order == "score" else "unlabelled", search), progress
+            )
+        return self.ids(only, search, order, descending=order in ("date", "score"))
 
     def ids(
         self,
@@ -407,9 +419,6 @@ class Library:
             if not self._memory.standings.holds(id):
                 raise HamlightError(f"There is no message {id}.")
         return unique
-
-
-_DESCENDING = ("date", "score", "teach")
 
 
 def _listed(paths: Iterable[str | Path] | Path) -> Iterable[str | Path]:

@@ -41,10 +41,8 @@ class Query:
         """The view by today's verdicts. The list may go by older ones, but an export may not."""
         if self.view not in get_args(Verdict):
             return self._ids(library)
-        ids = []
-        for row in library.iter_messages(cast(View, self.view), self.search or None):
-            ids.append(row.id)
-            progress(len(ids), 0)
+        view, search = cast(View, self.view), self.search or None
+        ids: list[int] = library.current_ids(view, search, progress=progress).tolist()
         return ids
 
     def _ids(self, library: Library) -> list[int]:

@@ -36,6 +36,6 @@ def export(
 ) -> None:
     """Write messages as an mbox, a Maildir or a folder of .eml files."""
     with open_library(ctx) as library, progress_bar("Exporting") as progress:
-        ids = [row.id for row in library.iter_messages(view)][::-1]
+        ids = library.current_ids(view, progress=progress)[::-1].tolist()
         count = library.export(ids, destination, kind, overwrite, progress)
     print(inert(f"Exported {counted(count, 'message')} to {destination}."))

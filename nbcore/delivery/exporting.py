@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nbcore import Library
 
 _UNDATED = datetime.fromtimestamp(0, UTC)
+_AT_A_TIME = 64
 
 
 def export(
@@ -31,13 +32,13 @@ def export(
 
 
 def _outgoing(library: Library, ids: Sequence[int], progress: Progress) -> Iterator[Outgoing]:
-    for done, id in enumerate(ids):
+    for done in range(0, len(ids), _AT_A_TIME):
         progress(done, len(ids))
-        for row in library.rows([id]):  # none, if it has just been removed
-            raw = library.raw(id)
+        for row in library.rows(ids[done : done + _AT_A_TIME]):  # less any just removed
+            raw = library.raw(row.id)
             # An import takes a file called spam.mbox as labels, except for the mail stamped spam.
             if row.label == "spam":
                 raw = unstamp(raw)
             elif row.label is None and row.verdict == "spam":
                 raw = stamp(raw, row.verdict, row.p_spam)
-            yield Outgoing(id, datetime.fromisoformat(row.date) if row.date else _UNDATED, raw)
+            yield Outgoing(row.id, datetime.fromisoformat(row.date) if row.date else _UNDATED, raw)

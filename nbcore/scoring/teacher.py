@@ -85,9 +85,10 @@ class Teacher:
         if len(ids) > _DOUBTFUL:
             is_old = self._board.ages[ids] > _OLD * (table.totals.spam + table.totals.ham)
             doubt = np.abs(self._board.log_odds[ids])
-            doubt[np.flatnonzero(is_old)[:_RANDOM]] = -1
-            count = min(_DOUBTFUL + min(np.count_nonzero(is_old), _RANDOM), len(ids) - 1)
-            ids = ids[doubt.argpartition(count)[:count]]
+            at_random = np.flatnonzero(is_old)[:_RANDOM]
+            doubt[at_random] = -1
+            count = min(_DOUBTFUL + len(at_random), len(ids))
+            ids = ids[doubt.argpartition(count - 1)[:count]]
         candidates: dict[int, Vector] = {}
         for vectors in self._memory.mail.vectors(ids.tolist()):
             candidates |= vectors

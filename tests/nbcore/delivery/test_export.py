@@ -89,7 +89,7 @@ def test_only_an_mbox_is_overwritten_on_request(trained, out):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_cancelled_export_leaves_nothing(trained, out, kind):
     def cancel(done, total):
-        if done == 5:
+        if done:
             raise CancelledError
 
     with pytest.raises(CancelledError):
