@@ -2,31 +2,44 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from functools import cache
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from nbcore.errors import HamlightError
 
 T = TypeVar("T")
 
 
-class Postbox(QObject):
-    """Runs callbacks from any thread on the GUI's, for as long as its parent lives."""
+class _Relay(QObject):
+    """Never deleted: a signal emitted just as another thread deletes its sender is a crash."""
 
-    _posted = Signal(object)
+    posted = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._posted.connect(self._deliver)
-
-    def post(self, callback: Callable[[], object]) -> None:
-        with suppress(RuntimeError):  # its parent has been deleted
-            self._posted.emit(callback)
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def _deliver(self, callback: Callable[[], object]) -> None:
         callback()
+
+
+@cache
+def _relay() -> _Relay:
+    return _Relay()
+
+
+class Postbox:
+    """Made on the GUI's thread. Runs callbacks from any thread there, while its owner lives."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._owner = owner
+        self._relay = _relay()
+
+    def post(self, callback: Callable[[], object]) -> None:
+        self._relay.posted.emit(lambda: isValid(self._owner) and callback())
 
 
 def run_errand(
