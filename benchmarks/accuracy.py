@@ -81,6 +81,7 @@ class Mailbox:
         return [(self.is_spam(row), row.log_odds, row.verdict) for row in rows if not row.label]
 
     def taught(self) -> Scored:
+        self.library.rescore()  # or the last start's scores would guide this one's questions
         for _ in range(ANSWERS):
             self.answer(*self.library.teach())
         return self.rest()
