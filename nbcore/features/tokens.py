@@ -9,6 +9,7 @@ from nbcore.features.folding import fold
 
 # A longer word counts as its beginning.
 WORD_BYTES = 32
+SPELLING = f"S{WORD_BYTES}"  # the dtype of spelled words
 
 Hashes = NDArray[np.uint64]
 Positions = NDArray[np.int64]
@@ -78,7 +79,7 @@ class Tokens:
                 starts[longer] + offset, sizes[longer] - offset
             )
             longer = longer[sizes[longer] > offset + 8]
-        return chunks.view(f"S{WORD_BYTES}").ravel()
+        return chunks.view(SPELLING).ravel()
 
     def _load(self, starts: Positions, sizes: Positions) -> Hashes:
         """Up to eight bytes from each start, as one number."""

@@ -9,6 +9,7 @@ from nbcore.features.signals import failed_authentication
 from nbcore.features.vectors import Vector, vectors_of
 from nbcore.features.words import MAX_TEXT_CHARACTERS, WordBag
 from nbcore.mail import Message, identity, parse
+from nbcore.reading.batching import bounded_batches
 from nbcore.store.messages import Heading, Trait
 from nbcore.store.packing import pack, unpack
 from nbcore.store.search import SEGMENT_MESSAGES
@@ -72,15 +73,5 @@ def digest(items: Sequence[bytes], work: Work) -> Digest:
 
 def batches(items: Iterable[tuple[Tag, bytes]]) -> Iterator[tuple[list[Tag], list[bytes]]]:
     """Group messages by count and by bytes."""
-    tags: list[Tag] = []
-    batch: list[bytes] = []
-    size = 0
-    for tag, item in items:
-        tags.append(tag)
-        batch.append(item)
-        size += len(item)
-        if len(batch) == BATCH_MESSAGES or size >= _BATCH_BYTES:
-            yield tags, batch
-            tags, batch, size = [], [], 0
-    if batch:
-        yield tags, batch
+    for batch in bounded_batches(items, lambda each: len(each[1]), BATCH_MESSAGES, _BATCH_BYTES):
+        yield [tag for tag, _ in batch], [item for _, item in batch]

@@ -17,6 +17,9 @@ from nbcore.store.files import log_of
 # Another process's bulk mark or undo is one transaction, and may take this long.
 _WAIT_FOR_WRITER_MS = 120_000
 
+# Tests a column against a parameter made by `as_json`.
+AMONG = "IN (SELECT value FROM json_each(?))"
+
 
 @contextmanager
 def plain_errors(path: Path) -> Iterator[None]:
@@ -57,7 +60,7 @@ def _is_frozen(path: Path) -> bool:
 
 
 def as_json(values: Iterable[Any]) -> str:
-    """Many values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    """Many values as one parameter, for `AMONG`."""
     return json.dumps(list(values))
 
 

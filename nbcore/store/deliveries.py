@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from nbcore.store.database import Database, as_json
+from nbcore.store.database import AMONG, Database, as_json
 from nbcore.store.messages import Trait
 
 SCHEMA = """
@@ -39,8 +39,6 @@ END;
 # "moved": Hamlight put it in Junk, while a copy stayed in some other folder.
 Place = Literal["inbox", "junk", "other", "moved"]
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
-
 
 class Unsettled(NamedTuple):
     id: int
@@ -74,19 +72,19 @@ def add_copy(
 
 
 def drop_copies(db: Database, folder: int, uids: Iterable[int]) -> None:
-    sql = f"DELETE FROM remote_copies WHERE folder = ? AND uid {_AMONG}"
+    sql = f"DELETE FROM remote_copies WHERE folder = ? AND uid {AMONG}"
     db.execute(sql, [folder, as_json(uids)])
 
 
 def star(db: Database, folder: int, uids: Iterable[int]) -> list[int]:
     """Note the stars, and give the messages that have them."""
-    sql = f"""UPDATE remote_copies SET starred = 1 WHERE folder = ? AND uid {_AMONG}
+    sql = f"""UPDATE remote_copies SET starred = 1 WHERE folder = ? AND uid {AMONG}
               RETURNING (SELECT message FROM deliveries WHERE id = delivery)"""
     return [message for (message,) in db.rows(sql, [folder, as_json(uids)]) if message]
 
 
 def lacking_traits(db: Database, messages: Iterable[int], traits: Trait) -> list[int]:
-    sql = f"SELECT id FROM messages WHERE id {_AMONG} AND NOT traits & ?"
+    sql = f"SELECT id FROM messages WHERE id {AMONG} AND NOT traits & ?"
     return [id for (id,) in db.rows(sql, [as_json(messages), traits.value])]
 
 
@@ -116,7 +114,7 @@ def put_in(db: Database, place: Place | None, ids: Iterable[int]) -> None:
                       SELECT 1 FROM remote_copies JOIN remote_folders f ON f.id = folder
                       WHERE delivery = deliveries.id AND role = 'other'),
                   'moved', ?1)
-              WHERE id {_AMONG}"""
+              WHERE id {AMONG}"""
     db.execute(sql, [place, as_json(ids)])
 
 
@@ -127,7 +125,7 @@ def forget_places(db: Database, folder: int) -> None:
 
 
 def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
-    db.execute(f"UPDATE deliveries SET held = ? WHERE id {_AMONG}", [held, as_json(ids)])
+    db.execute(f"UPDATE deliveries SET held = ? WHERE id {AMONG}", [held, as_json(ids)])
 
 
 def held(db: Database, account: int) -> dict[int, int]:
@@ -136,7 +134,7 @@ def held(db: Database, account: int) -> dict[int, int]:
 
 
 def approve(db: Database, account: int, messages: Iterable[int]) -> None:
-    sql = f"UPDATE deliveries SET approved = 1 WHERE account = ? AND message {_AMONG}"
+    sql = f"UPDATE deliveries SET approved = 1 WHERE account = ? AND message {AMONG}"
     db.execute(sql, [account, as_json(messages)])
 
 
@@ -147,7 +145,7 @@ def folders_holding(db: Database, delivery: int) -> set[str]:
 
 def movable(db: Database, account: int, messages: Sequence[int]) -> list[Copy]:
     """The inbox's copies of these messages, unless the user rescued them."""
-    condition = f"""place = 'inbox' AND message {_AMONG} AND NOT EXISTS (
+    condition = f"""place = 'inbox' AND message {AMONG} AND NOT EXISTS (
                         SELECT 1 FROM messages JOIN rescued USING (identity) WHERE id = message)"""
     return _copies(db, account, "inbox", "junk", condition, as_json(messages))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.store.database import Database, as_json
+from nbcore.store.database import AMONG, Database, as_json
 
 SCHEMA = """
 -- Narrow, so that sorting reads little. Ids are never used again.
@@ -40,7 +40,6 @@ CREATE INDEX places_by_source ON places (source);
 CREATE TABLE removed (identity BLOB PRIMARY KEY) WITHOUT ROWID;
 """
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _SORT_KEYS = {
     "date": "date",
     "sender": "sender COLLATE NOCASE",
@@ -103,7 +102,7 @@ def any_partial(db: Database) -> bool:
 
 def headings(db: Database, ids: Iterable[int]) -> dict[int, Heading]:
     rows = db.rows(
-        f"SELECT id, {', '.join(Heading._fields)} FROM messages WHERE id {_AMONG}",
+        f"SELECT id, {', '.join(Heading._fields)} FROM messages WHERE id {AMONG}",
         [as_json(ids)],
     )
     return {row[0]: Heading(*row[1:]) for row in rows}
@@ -139,7 +138,7 @@ def set_withdrawn(db: Database, changes: Iterable[tuple[bool, int]]) -> None:
 
 
 def add_trait(db: Database, ids: Iterable[int], trait: Trait) -> None:
-    db.execute(f"UPDATE messages SET traits = traits | ? WHERE id {_AMONG}", [trait, as_json(ids)])
+    db.execute(f"UPDATE messages SET traits = traits | ? WHERE id {AMONG}", [trait, as_json(ids)])
 
 
 def add_places(db: Database, places: Iterable[tuple[int, str]]) -> None:
@@ -149,7 +148,7 @@ def add_places(db: Database, places: Iterable[tuple[int, str]]) -> None:
 def places(db: Database, ids: Iterable[int]) -> dict[int, list[str]]:
     """Where each message was found, earliest first."""
     found: dict[int, list[str]] = {}
-    sql = f"SELECT id, source FROM places WHERE id {_AMONG} ORDER BY rowid"
+    sql = f"SELECT id, source FROM places WHERE id {AMONG} ORDER BY rowid"
     for id, source in db.rows(sql, [as_json(ids)]):
         found.setdefault(id, []).append(source)
     return found
@@ -160,12 +159,12 @@ def is_known(db: Database, source: str) -> bool:
 
 
 def delete(db: Database, ids: Sequence[int]) -> None:
-    db.execute(f"DELETE FROM messages WHERE id {_AMONG}", [as_json(ids)])
+    db.execute(f"DELETE FROM messages WHERE id {AMONG}", [as_json(ids)])
 
 
 def remember_removed(db: Database, ids: Sequence[int]) -> None:
     db.execute(
-        f"INSERT OR IGNORE INTO removed SELECT identity FROM messages WHERE id {_AMONG}",
+        f"INSERT OR IGNORE INTO removed SELECT identity FROM messages WHERE id {AMONG}",
         [as_json(ids)],
     )
 

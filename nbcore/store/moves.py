@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from nbcore.account_values import Reason
-from nbcore.store.database import Database, as_json
+from nbcore.store.database import AMONG, Database, as_json
 
 SCHEMA = """
 -- A row is committed before the server is asked, so that a cut connection can be cleared up.
@@ -27,7 +27,6 @@ CREATE INDEX moves_by_state ON moves (account, state);
 CREATE TABLE rescued (identity BLOB PRIMARY KEY) WITHOUT ROWID;
 """
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _IS_LATEST = "moves.id = (SELECT max(id) FROM moves later WHERE later.delivery = moves.delivery)"
 _STILL_IN_JUNK = f"""reason IN ('label', 'verdict') AND {_IS_LATEST} AND EXISTS (
     SELECT 1 FROM remote_copies c JOIN remote_folders f ON f.id = c.folder
@@ -55,12 +54,12 @@ def intended(db: Database, account: int) -> list[Move]:
 
 
 def finish(db: Database, deliveries: Iterable[int]) -> None:
-    sql = f"UPDATE moves SET state = 'done' WHERE state = 'intended' AND delivery {_AMONG}"
+    sql = f"UPDATE moves SET state = 'done' WHERE state = 'intended' AND delivery {AMONG}"
     db.execute(sql, [as_json(deliveries)])
 
 
 def abandon(db: Database, deliveries: Iterable[int]) -> None:
-    sql = f"DELETE FROM moves WHERE state = 'intended' AND delivery {_AMONG}"
+    sql = f"DELETE FROM moves WHERE state = 'intended' AND delivery {AMONG}"
     db.execute(sql, [as_json(deliveries)])
 
 
@@ -74,7 +73,7 @@ def standing(db: Database, account: int) -> dict[int, tuple[Reason, bool]]:
 def recall(db: Database, account: int, ids: Iterable[int]) -> list[int]:
     """Ask for the moves that can be undone to be, and give their deliveries."""
     sql = f"""UPDATE moves SET state = 'recalled'
-              WHERE account = ? AND id {_AMONG} AND state = 'done' AND {_STILL_IN_JUNK}
+              WHERE account = ? AND id {AMONG} AND state = 'done' AND {_STILL_IN_JUNK}
               RETURNING delivery"""
     return [delivery for (delivery,) in db.rows(sql, [account, as_json(ids)])]
 
@@ -105,10 +104,10 @@ def approve_past(db: Database, account: int) -> None:
 
 
 def rescue_messages(db: Database, ids: Iterable[int]) -> None:
-    sql = f"INSERT OR IGNORE INTO rescued SELECT identity FROM messages WHERE id {_AMONG}"
+    sql = f"INSERT OR IGNORE INTO rescued SELECT identity FROM messages WHERE id {AMONG}"
     db.execute(sql, [as_json(ids)])
 
 
 def rescue_deliveries(db: Database, ids: Iterable[int]) -> None:
-    rows = db.rows(f"SELECT message FROM deliveries WHERE id {_AMONG}", [as_json(ids)])
+    rows = db.rows(f"SELECT message FROM deliveries WHERE id {AMONG}", [as_json(ids)])
     rescue_messages(db, [message for (message,) in rows])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.tokens import WORD_BYTES, Spellings
+from nbcore.features.tokens import SPELLING, WORD_BYTES, Spellings
 from nbcore.features.words import WordBag, distinct
 from nbcore.store.database import Database
 from nbcore.store.packing import pack, unpack
@@ -32,7 +32,6 @@ CREATE TABLE shelves (
 SEGMENT_MESSAGES = 256
 _SHELVES = 16
 _SHELVES_AT_ONCE = 32
-_SPELLING = f"S{WORD_BYTES}"
 
 Ids = NDArray[np.int64]
 
@@ -83,9 +82,9 @@ def indexed_ids(db: Database) -> Ids:
 
 def holders_of(db: Database, word: bytes, as_prefix: bool) -> Ids:
     """The ids of the messages that hold a word, or any word that begins so. Ids may repeat."""
-    spelling = np.array([word], _SPELLING)
+    spelling = np.array([word], SPELLING)
     compared = len(word) if as_prefix and len(word) > 1 else WORD_BYTES
-    mask = np.array([b"\xff" * compared], _SPELLING).view("<u8")
+    mask = np.array([b"\xff" * compared], SPELLING).view("<u8")
     wanted = spelling.view("<u8")
     shelves = db.execute(
         "SELECT ids, words, holders FROM segments CROSS JOIN shelves USING (segment)"
@@ -120,7 +119,7 @@ def _read_shelves(
     counts = b"".join([each[:size] for each, size in zip(holders, sizes, strict=True)])
     places = b"".join([each[size:] for each, size in zip(holders, sizes, strict=True)])
     return (
-        np.frombuffer(b"".join(words), _SPELLING),
+        np.frombuffer(b"".join(words), SPELLING),
         np.frombuffer(counts, np.uint8).astype(np.int64) + 1,
         np.frombuffer(places, np.uint8),
         np.cumsum([0, *sizes]),

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.tokens import WORD_BYTES
+from nbcore.features.tokens import SPELLING, WORD_BYTES
 from nbcore.features.words import WordCounts
 from nbcore.models.wordwise import Counts, Vocabulary
 from nbcore.store import settings
@@ -34,7 +34,6 @@ CREATE TABLE waiting_words (
 );
 """
 
-_SPELLING = f"S{WORD_BYTES}"
 _COUNTS = "in_spam, in_ham, spam_messages, ham_messages"
 
 
@@ -70,7 +69,7 @@ def everything(db: Database) -> WordCounts:
 
 def _select(db: Database, clauses: str, arguments: Sequence[str | int]) -> WordCounts:
     rows = db.execute(f"SELECT CAST(word AS BLOB), {_COUNTS} FROM words {clauses}", arguments)
-    table = np.fromiter(rows, f"{_SPELLING}, i8, i8, i8, i8")
+    table = np.fromiter(rows, f"{SPELLING}, i8, i8, i8, i8")
     return WordCounts(table["f0"].copy(), np.column_stack([table[f"f{n}"] for n in range(1, 5)]))
 
 
@@ -127,7 +126,7 @@ def settle(db: Database) -> None:
         spam, ham, words, counts = zip(*rows, strict=True)
         parts = [
             WordCounts(
-                np.frombuffer(unpack(spellings), _SPELLING),
+                np.frombuffer(unpack(spellings), SPELLING),
                 np.frombuffer(unpack(numbers), "<i4").reshape(-1, 4),
             )
             for spellings, numbers in zip(words, counts, strict=True)

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from nbcore.reading.batching import bounded_batches
+
 T = TypeVar("T")
 
 _MOST_MESSAGES = 50
@@ -10,13 +12,4 @@ _MOST_BYTES = 1 << 20
 
 
 def batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if len(batch) == _MOST_MESSAGES or size >= _MOST_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return bounded_batches(items, size_of, _MOST_MESSAGES, _MOST_BYTES)
