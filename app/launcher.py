@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 from nbcore import default_library_path
-from nbcore.reading import WORKER_FLAG
+from nbcore.parsing import WORKER_FLAG
 
 
 def main() -> None:
     # Nothing here multiplies matrices, and starting OpenBLAS's threads would slow every command.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if sys.argv[1:] == [WORKER_FLAG]:
-        from nbcore.reading.workers import serve
+        from nbcore.parsing.workers import serve
 
         serve()
     elif not sys.argv[1:]:  # the usual launch need not load the commands first

@@ -7,11 +7,13 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self, get_args
 
-from nbcore.delivery import exporting
-from nbcore.delivery.writers import ExportFormat
 from nbcore.errors import HamlightError, LibraryError, LimitError
-from nbcore.features.specimen import Specimen
+from nbcore.export import exporting
+from nbcore.export.writers import ExportFormat
+from nbcore.features.analysed import AnalysedMessage
 from nbcore.features.vectors import FEATURES_VERSION, vectors_of
+from nbcore.imap.accounts import Accounts
+from nbcore.imap.watches import Watches
 from nbcore.learning import checking
 from nbcore.learning.history import History
 from nbcore.learning.importer import FolderLabels, Importer
@@ -51,7 +53,7 @@ from nbcore.scoring.scorer import Scorer
 from nbcore.scoring.senders import Senders
 from nbcore.scoring.teacher import Teacher
 from nbcore.scoring.views import Views
-from nbcore.sources import Found, find_folders
+from nbcore.sources import RawMessage, find_folders
 from nbcore.store import (
     backups,
     journal,
@@ -62,8 +64,6 @@ from nbcore.store import (
     settings,
 )
 from nbcore.store.database import Database
-from nbcore.sync.accounts import Accounts
-from nbcore.sync.watches import Watches
 
 
 class Library:
@@ -129,7 +129,7 @@ class Library:
         _require_one_of(label, ImportLabel)
         return self._importer.import_paths(_listed(paths), label, folder_labels, progress)
 
-    def receive(self, found: Iterable[Found], labelled: bool = False) -> list[int | None]:
+    def receive(self, found: Iterable[RawMessage], labelled: bool = False) -> list[int | None]:
         """Store mail that arrived by itself, and return the ids: None if refused or once removed.
 
         Flags always give labels, and a Junk folder does if `labelled`. This cannot be undone.
@@ -188,7 +188,7 @@ class Library:
     def note_own_verdict(self, ids: Iterable[int]) -> None:
         """Hamlight moved these as spam, so finding them in a Junk folder gives no label."""
         with self._memory.changing():
-            messages.add_trait(self.db, ids, messages.Trait.OWN_VERDICT)
+            messages.add_trait(self.db, ids, messages.MessageFlag.OWN_VERDICT)
 
     def reset(self, progress: Progress = no_progress) -> Action | None:
         """Forget every label. This can be undone."""
@@ -320,14 +320,14 @@ class Library:
         if isinstance(message, bytes):
             self._memory.refresh()
             parsed = parse(message)
-            return self._scorer.explain("", Specimen(parsed, vectors_of([parsed])[0]), model)
+            return self._scorer.explain("", AnalysedMessage(parsed, vectors_of([parsed])[0]), model)
         source = self.places(message)[0]
         return self._scorer.explain(source, self._memory.mail.specimen(message), model)
 
     # Mail that is not stored
 
     def classify(self, raw: bytes, model: ModelName = "combined") -> Score:
-        (result,) = self.classify_found([Found(raw, "")], model)
+        (result,) = self.classify_found([RawMessage(raw, "")], model)
         if isinstance(result, Skipped):
             raise LimitError(result.reason)
         return result
@@ -339,7 +339,7 @@ class Library:
         return self.classify_found(chain(skipped, *(folder.read() for folder in folders)), model)
 
     def classify_found(
-        self, mail: Iterable[Found | Skipped], model: ModelName = "combined"
+        self, mail: Iterable[RawMessage | Skipped], model: ModelName = "combined"
     ) -> Iterator[Score | Skipped]:
         _require_one_of(model, ModelName)
         self._memory.refresh()

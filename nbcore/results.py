@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Flag, auto
 from typing import Literal, NamedTuple
 
 Label = Literal["spam", "ham"]
@@ -21,6 +22,17 @@ Progress = Callable[[int, int], None]
 
 def no_progress(done: int, total: int) -> None:
     """The progress callback of callers who do not watch."""
+
+
+class Change(Flag):
+    """The kinds of thing that an operation changed in a library."""
+
+    NOTHING = 0
+    MESSAGES = auto()  # mail was added, replaced or removed
+    LABELS = auto()  # and so the models, and every score
+    VERDICTS = auto()  # rules, thresholds or cached scores, with the models as they were
+    SOURCES = auto()  # accounts, watched folders, or where messages are
+    EVERYTHING = MESSAGES | LABELS | VERDICTS | SOURCES
 
 
 class Thresholds(NamedTuple):

@@ -10,12 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nbcore import Library
-from nbcore.sources import Found
+from nbcore.sources import RawMessage
 from nbcore.store.packing import pack
 from nbcore.store.schema import format_version
 from tests import mailbag
 
-FOLDER = Path(__file__).parents[1] / "tests" / "nbcore" / "safety"
+FOLDER = Path(__file__).parents[1] / "tests" / "nbcore" / "recovery"
 Mail = Callable[[int, int], list[bytes]]
 
 
@@ -24,7 +24,7 @@ def fill(library: Library) -> None:
     ham: Mail = mailbag.ham
     mail = spam(10, 0) + ham(10, 0) + spam(2, 10) + ham(2, 10)
     # An import would record the path of its source.
-    library.receive(Found(raw, f"Inbox#{number}") for number, raw in enumerate(mail, 1))
+    library.receive(RawMessage(raw, f"Inbox#{number}") for number, raw in enumerate(mail, 1))
     library.observe(range(1, 11), "spam", "folder")
     library.observe(range(11, 21), "ham", "flag")
     library.rules.set("example.org", "ham")

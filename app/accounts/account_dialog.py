@@ -26,7 +26,7 @@ from app.widgets.basic import button, label
 from app.widgets.dialogs import MessageDialog
 from app.wording import tr
 from nbcore.account_values import USUAL_PORTS, Account, NoPasswordError, Server
-from nbcore.sync import imap, passwords
+from nbcore.imap import account_sync, passwords
 
 if TYPE_CHECKING:
     from nbcore import Library
@@ -123,7 +123,7 @@ class AccountDialog(MessageDialog):
             password = typed or (account and passwords.recall(account.server))
             if not password:
                 raise NoPasswordError(tr("Enter the password."))
-            return password, imap.find_junk(server, password)
+            return password, account_sync.find_junk(server, password)
 
         self._say(tr("Connecting…"), busy=True)
         run_errand(self, test, lambda found: then(server, *found), self._show_failure)

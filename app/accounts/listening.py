@@ -18,7 +18,7 @@ from nbcore.errors import HamlightError
 
 if TYPE_CHECKING:
     from nbcore import Library
-    from nbcore.sync.listener import Listener
+    from nbcore.imap.listener import Listener
 
 MOVE_AFTER_MILLISECONDS = 3000  # long enough to undo a slip before the server hears of it
 SHOW_ARRIVALS_MILLISECONDS = 1000
@@ -92,7 +92,7 @@ class Listening(QObject):
         self.changed.emit()
 
     def _start(self, account: Account) -> None:
-        from nbcore.sync.listener import Listener  # no network code loads without an account
+        from nbcore.imap.listener import Listener  # no network code loads without an account
 
         if old := self._listeners.get(account.id):
             old.stop()

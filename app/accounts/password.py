@@ -8,7 +8,7 @@ from app.accounts.errand import run_errand
 from app.widgets.dialogs import MessageDialog
 from app.wording import tr
 from nbcore.account_values import Server
-from nbcore.sync import passwords
+from nbcore.imap import passwords
 
 
 def password_field() -> QLineEdit:

@@ -83,7 +83,7 @@ class AccountsSection(TableSection):
         present(AccountDialog(self._controller, self, account, self._listening.sign_in))
 
     def _remove(self) -> None:
-        from nbcore.sync import passwords
+        from nbcore.imap import passwords
 
         account, listening = self._account(), self._listening
 

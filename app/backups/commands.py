@@ -12,7 +12,7 @@ from app.control.controller import Controller
 from app.control.values import Change
 from app.widgets.dialogs import ask, present, tell
 from app.wording import number, tr
-from nbcore import safety
+from nbcore import recovery
 
 
 class Backups:
@@ -34,10 +34,10 @@ class Backups:
         present(chooser)
 
     def restore_labels(self) -> None:
-        self._controller.run(lambda _: safety.label_backups(self._path), self._confirm_labels)
+        self._controller.run(lambda _: recovery.label_backups(self._path), self._confirm_labels)
 
     def recover(self) -> None:
-        def report(saved: safety.Recovery) -> None:
+        def report(saved: recovery.Recovery) -> None:
             text = tr(
                 "Messages recovered: {messages}\nLabels recovered: {labels}\n"
                 "Messages that could not be read: {lost}\n\nThe damaged file is kept as {path}"
@@ -49,7 +49,7 @@ class Backups:
             )
             tell(self._window, tr("Recovery has finished"), text)
 
-        job = partial(safety.recover, self._path)
+        job = partial(recovery.recover, self._path)
         self._controller.run_closed(self._path, tr("Recovering…"), job, report)
 
     def _chooser(self, title: str, chosen: Callable[[Path], None]) -> QFileDialog:
@@ -72,7 +72,7 @@ class Backups:
             text = tr("The library that it replaced is kept as {path}").format(path=kept)
             tell(self._window, tr("The backup is restored"), text if kept else "")
 
-        job = partial(safety.restore, backup, self._path)
+        job = partial(recovery.restore, backup, self._path)
         ask(
             self._window,
             tr("Restore {name}?").format(name=backup.name),
@@ -81,7 +81,7 @@ class Backups:
             lambda: self._controller.run_closed(self._path, tr("Restoring…"), job, report),
         )
 
-    def _confirm_labels(self, backups: list[safety.LabelBackup]) -> None:
+    def _confirm_labels(self, backups: list[recovery.LabelBackup]) -> None:
         if not backups:
             why = tr("Hamlight copies your labels by itself, once you have given some.")
             tell(self._window, tr("There is no copy of your labels yet"), why)
@@ -89,14 +89,14 @@ class Backups:
         present(LabelCopiesDialog(self._window, backups, self._put_labels_back))
 
     def _put_labels_back(self, backup: Path) -> None:
-        def report(restored: safety.RestoredLabels) -> None:
+        def report(restored: recovery.RestoredLabels) -> None:
             text = tr("Labels put back: {n}. Labels whose mail is not in the library: {missing}.")
             counts = {"n": number(restored.labelled), "missing": number(restored.missing)}
             self._controller.notify(text.format(**counts))
 
         self._controller.run_long(
             tr("Putting labels back…"),
-            lambda library, progress: safety.restore_labels(library, backup, progress=progress),
+            lambda library, progress: recovery.restore_labels(library, backup, progress=progress),
             report,
             changes=Change.EVERYTHING,
             ahead=True,

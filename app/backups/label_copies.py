@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QWidget
 
 from app.widgets.dialogs import MessageDialog
 from app.wording import counted, long_date, tr
-from nbcore.safety import LabelBackup
+from nbcore.recovery import LabelBackup
 
 
 class LabelCopiesDialog(MessageDialog):

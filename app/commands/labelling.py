@@ -62,7 +62,7 @@ class Labelling:
 
     def remove(self) -> None:
         def earlier_copies(library: Library) -> list[Path]:
-            from nbcore.safety import whole_copies
+            from nbcore.recovery import whole_copies
 
             return whole_copies(library.path) if library.path else []
 

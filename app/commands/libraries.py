@@ -25,13 +25,13 @@ class Libraries:
         path = Path(scratch.name) / "sample.db"
 
         def fill() -> None:
-            from nbcore.sources import Found
+            from nbcore.sources import RawMessage
 
             self.discard_sample()
             self._scratch = scratch
             files = sorted(resources.path("sample").glob("*.eml"))
             with nbcore.Library(path) as library:
-                library.receive(Found(file.read_bytes(), str(file)) for file in files)
+                library.receive(RawMessage(file.read_bytes(), str(file)) for file in files)
 
         self._controller.open(path, sample=True, first=fill)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QRadioButton, QWidg
 from app.control.controller import Controller
 from app.widgets.dialogs import MessageDialog, present
 from app.wording import messages, tr
-from nbcore.delivery.writers import ExportFormat
+from nbcore.export.writers import ExportFormat
 
 
 def export(controller: Controller, parent: QWidget, ids: list[int]) -> None:

@@ -72,7 +72,7 @@ def change_password(
 @account.command()
 def remove(ctx: typer.Context, id: AccountArgument) -> None:
     """Forget an account and its password. No mail is removed."""
-    from nbcore.sync import passwords
+    from nbcore.imap import passwords
 
     with open_library(ctx) as library:
         server = library.accounts.get(id).server
@@ -135,7 +135,7 @@ def undo(
 
 
 def find_password(server: Server, from_stdin: bool) -> str:
-    from nbcore.sync import passwords
+    from nbcore.imap import passwords
 
     return (not from_stdin and passwords.recall(server)) or _ask_password(server, from_stdin)
 
@@ -149,16 +149,16 @@ def _ask_password(server: Server, from_stdin: bool) -> str:
 
 
 def _remember(server: Server, password: str) -> None:
-    from nbcore.sync import passwords
+    from nbcore.imap import passwords
 
     if not passwords.remember(server, password):
         print("There is no system keyring, so the password will be asked for each time.")
 
 
 def _test(server: Server, password: str) -> None:
-    from nbcore.sync import folders, imap
+    from nbcore.imap import account_sync, folders
 
-    junk = imap.find_junk(server, password)
+    junk = account_sync.find_junk(server, password)
     print("Signed in.", inert(f"Its Junk folder is {junk}.") if junk else folders.NO_JUNK)
 
 

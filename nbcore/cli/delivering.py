@@ -8,8 +8,8 @@ import typer
 
 from nbcore import Library
 from nbcore.cli.common import counted, inert, library_path, open_library, progress_bar
-from nbcore.delivery.stamp import stamp
-from nbcore.delivery.writers import ExportFormat
+from nbcore.export.stamp import stamp
+from nbcore.export.writers import ExportFormat
 from nbcore.results import View
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nbcore import evaluation, safety
+from nbcore import evaluation, recovery
 from nbcore.cli.common import (
     JsonOption,
     ModelOption,
@@ -24,7 +24,7 @@ from nbcore.cli.common import (
 )
 from nbcore.errors import DamagedLibraryError, SourceError
 from nbcore.results import Explanation, Order, Score, Skipped, View
-from nbcore.sources import Found, find_folders, read_stream
+from nbcore.sources import RawMessage, find_folders, read_stream
 
 _EVIDENCE_SHOWN = 20
 
@@ -129,7 +129,7 @@ def check(
 ) -> None:
     """Check that the file is sound and that its counts equal a recount."""
     if repair:
-        safety.refuse_if_damaged(library_path(ctx))  # opening it may write
+        recovery.refuse_if_damaged(library_path(ctx))  # opening it may write
     with open_library(ctx) as library, progress_bar("Checking") as progress:
         problems = found = library.check(progress=progress)
         if found and repair:
@@ -156,7 +156,7 @@ def _verdict(score: Score) -> str:
     return f"{score.verdict:6} {score.p_spam:6.1%}"
 
 
-def _only_message(path: str) -> Found:
+def _only_message(path: str) -> RawMessage:
     folders, skipped = find_folders([path])
     items = list(islice((item for folder in folders for item in folder.read()), 2)) or skipped
     if len(items) != 1:

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from nbcore.cli.backups import name_whole_copies
 from nbcore.cli.common import JsonOption, counted, inert, open_library, print_json, progress_bar
-from nbcore.cli.safety import name_whole_copies
 from nbcore.errors import HamlightError
 from nbcore.results import Action, ImportLabel
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from nbcore import default_library_path
-from nbcore.cli import accounts, delivering, inspecting, labelling, safety, syncing, textbook
+from nbcore.cli import accounts, backups, delivering, inspecting, labelling, syncing, textbook
 from nbcore.cli.common import inert
 from nbcore.errors import DamagedLibraryError, HamlightError
 
@@ -30,11 +30,11 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "filter": delivering.filter_message,
     "export": delivering.export,
     "sync": syncing.sync,
-    "backup": safety.backup,
-    "restore": safety.restore,
-    "recover": safety.recover,
-    "backups": safety.backups,
-    "restore-labels": safety.restore_labels,
+    "backup": backups.backup,
+    "restore": backups.restore,
+    "recover": backups.recover,
+    "backups": backups.backups,
+    "restore-labels": backups.restore_labels,
     "evaluate": inspecting.evaluate,
     "textbook": textbook.textbook,
 }
@@ -74,7 +74,7 @@ def run(open_window: Callable[[Path], int]) -> None:
     try:
         cli(prog_name="hamlight")
     except DamagedLibraryError as error:
-        sys.exit(f"hamlight: {inert(str(error))} {safety.WAY_OUT}")
+        sys.exit(f"hamlight: {inert(str(error))} {backups.WAY_OUT}")
     except HamlightError as error:
         sys.exit(f"hamlight: {inert(str(error))}")
     except OSError as error:

@@ -54,14 +54,14 @@ def sync(
 
 
 def _sync_account(library: Library, account: Account, password_stdin: bool) -> SyncSummary:
-    from nbcore.sync import imap
-    from nbcore.sync.connection import Connection
+    from nbcore.imap import account_sync
+    from nbcore.imap.connection import Connection
 
     password = find_password(account.server, password_stdin)
     if library.stats().updating:
         library.rescore()
     with Connection(account.server, password) as connection, progress_bar("Fetching") as progress:
-        return imap.sync(account.id, connection, lambda job: job(library), progress)
+        return account_sync.sync(account.id, connection, lambda job: job(library), progress)
 
 
 def _report(name: str, summary: SyncSummary, as_json: bool) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nbcore.features.folding import UNSPACED_GAP, fold, original_spans, readable
 from nbcore.features.tokens import Positions, Tokens
-from nbcore.features.vectors import BODY, BODY_CHARACTERS, SUBJECT, Layout, Vector
+from nbcore.features.vectors import BODY, BODY_CHARACTERS, SUBJECT, FeatureExtractor, Vector
 from nbcore.features.words import MAX_TEXT_CHARACTERS, WordBag
 from nbcore.mail import Message
 from nbcore.results import Span
@@ -20,7 +20,7 @@ from nbcore.results import Span
 _SHOWN_CHARACTERS = 120
 
 
-class Bearer(NamedTuple):
+class Clue(NamedTuple):
     """What weight can fall on: a word, at all its places in a field, or a header."""
 
     field: str
@@ -30,63 +30,63 @@ class Bearer(NamedTuple):
 
 
 class Attribution(NamedTuple):
-    """Feature feature[i] gives share[i] of its weight to bearers[bearer[i]]."""
+    """Feature feature[i] gives share[i] of its weight to clues[clue[i]]."""
 
-    bearers: list[Bearer]
+    clues: list[Clue]
     feature: Positions
-    bearer: Positions
+    clue: Positions
     share: NDArray[np.float64]
 
     def spread(self, weights: NDArray[np.float64]) -> list[float]:
-        """Each bearer's weight, from each feature's."""
-        sums = np.bincount(self.bearer, weights[self.feature] * self.share, len(self.bearers))
+        """Each clue's weight, from each feature's."""
+        sums = np.bincount(self.clue, weights[self.feature] * self.share, len(self.clues))
         spread: list[float] = sums.astype(np.float64).tolist()
         return spread
 
 
 def of_features(message: Message, vector: Vector) -> Attribution:
     """Each of the vector's features is split among the tokens that it covers."""
-    layout = Layout([message])
-    tokens = layout.tokens
-    feature, token, share = _covered_tokens(layout, vector)
+    extractor = FeatureExtractor([message])
+    tokens = extractor.tokens
+    feature, token, share = _covered_tokens(extractor, vector)
     is_covered = np.bincount(token, minlength=len(tokens.starts)) > 0
-    bearers: list[Bearer] = []
-    bearer_of_token = np.zeros(len(tokens.starts), np.int64)
-    for section, (text, field) in enumerate(layout.sections):
+    clues: list[Clue] = []
+    clue_of_token = np.zeros(len(tokens.starts), np.int64)
+    for section, (text, field) in enumerate(extractor.sections):
         own = slice(*tokens.firsts[section : section + 2])
         if section in (SUBJECT, BODY):
             original = (message.subject, message.text)[section][:BODY_CHARACTERS]
             chosen = np.flatnonzero(is_covered[own]) + own.start
             words, which = _words(field.decode(), original, tokens, section, chosen)
-            bearer_of_token[chosen] = len(bearers) + which
-            bearers += words
+            clue_of_token[chosen] = len(clues) + which
+            clues += words
         else:
-            bearer_of_token[own] = len(bearers)
-            bearers.append(_header(field, text))
-    return Attribution(bearers, feature, bearer_of_token[token], share)
+            clue_of_token[own] = len(clues)
+            clues.append(_header(field, text))
+    return Attribution(clues, feature, clue_of_token[token], share)
 
 
 def of_words(message: Message, bag: WordBag) -> Attribution:
     """Each of the bag's words is split between the subject and the body, by where it stands."""
     texts = [message.subject, message.text[:MAX_TEXT_CHARACTERS]]
     tokens = Tokens([fold(text) for text in texts])
-    bearers: list[Bearer] = []
+    clues: list[Clue] = []
     for section, field in enumerate(("subject", "body")):
         own = np.arange(*tokens.firsts[section : section + 2])
-        bearers += _words(field, texts[section], tokens, section, own[tokens.is_word[own]])[0]
+        clues += _words(field, texts[section], tokens, section, own[tokens.is_word[own]])[0]
     numbers = {word: number for number, word in enumerate(bag.spelled())}
-    feature = np.array([numbers[each.word or ""] for each in bearers], np.int64)
-    share = np.array([len(each.spans) for each in bearers]) / bag.times[feature]
-    return Attribution(bearers, feature, np.arange(len(bearers)), share)
+    feature = np.array([numbers[each.word or ""] for each in clues], np.int64)
+    share = np.array([len(each.spans) for each in clues]) / bag.times[feature]
+    return Attribution(clues, feature, np.arange(len(clues)), share)
 
 
 def _covered_tokens(
-    layout: Layout, vector: Vector
+    extractor: FeatureExtractor, vector: Vector
 ) -> tuple[Positions, Positions, NDArray[np.float64]]:
-    tokens = layout.tokens
+    tokens = extractor.tokens
 
     def pieces() -> Iterator[tuple[Positions, Positions, NDArray[np.float64]]]:
-        for slots, covers in layout.occurrences():
+        for slots, covers in extractor.occurrences():
             # A space counts as part of the token before it.
             covered = np.maximum(tokens.starts.searchsorted(np.array(covers), "right") - 1, 0)
             # Punctuation takes a share only where no word can, or commas would top the evidence.
@@ -102,25 +102,25 @@ def _covered_tokens(
 
 def _words(
     field: str, original: str, tokens: Tokens, section: int, chosen: Positions
-) -> tuple[list[Bearer], Positions]:
-    """A bearer for each distinct token among those chosen, and which of them each token is."""
+) -> tuple[list[Clue], Positions]:
+    """A clue for each distinct token among those chosen, and which of them each token is."""
     starts, ends = tokens.starts[chosen], tokens.ends[chosen]
     offset = tokens.text_starts[section]
     firsts, lasts = original_spans(original, starts - offset, ends - offset)
     spellings, is_word = tokens.spell(starts, ends).tolist(), tokens.is_word[chosen].tolist()
-    bearers: list[Bearer] = []
+    clues: list[Clue] = []
     numbers: dict[bytes, int] = {}
     for place, span in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
-        number = numbers.setdefault(spellings[place], len(bearers))
-        if number == len(bearers):
+        number = numbers.setdefault(spellings[place], len(clues))
+        if number == len(clues):
             word = spellings[place].decode() if is_word[place] else None
-            bearers.append(Bearer(field, readable(original[span[0] : span[1]]), [], word))
-        bearers[number].spans.append(span)
-    return bearers, np.array([numbers[spelling] for spelling in spellings], np.int64)
+            clues.append(Clue(field, readable(original[span[0] : span[1]]), [], word))
+        clues[number].spans.append(span)
+    return clues, np.array([numbers[spelling] for spelling in spellings], np.int64)
 
 
-def _header(field: bytes, text: bytes) -> Bearer:
+def _header(field: bytes, text: bytes) -> Clue:
     value = text.removeprefix(field + b":").decode(errors="replace").replace(UNSPACED_GAP, "")
     shown = " ".join(value.split())[:_SHOWN_CHARACTERS]
     name = "body header" if field == b"body" else field.decode(errors="replace")  # it has no spans
-    return Bearer(name, shown, [], None)
+    return Clue(name, shown, [], None)

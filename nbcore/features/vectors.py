@@ -74,7 +74,7 @@ class _Extent(NamedTuple):
         return [(text, TEXT_GRAMS), (text, SHAPES), (head, HEAD_GRAMS)]
 
 
-class Layout:
+class FeatureExtractor:
     """Some messages laid out as sections (subject, body, signals, headers), and their features."""
 
     def __init__(self, messages: Sequence[Message]) -> None:
@@ -178,5 +178,5 @@ def vectors_of(messages: Sequence[Message]) -> list[Vector]:
     """The features of each message."""
     vectors: list[Vector] = []
     for start in range(0, len(messages), _MESSAGES_AT_ONCE):
-        vectors += Layout(messages[start : start + _MESSAGES_AT_ONCE]).vectors()
+        vectors += FeatureExtractor(messages[start : start + _MESSAGES_AT_ONCE]).vectors()
     return vectors

@@ -9,9 +9,9 @@ from nbcore.features.vectors import FEATURES_VERSION
 from nbcore.features.words import WordCounts
 from nbcore.learning.learner import Learner
 from nbcore.learning.memory import Memory
-from nbcore.models.table import Lesson, Table
-from nbcore.models.wordwise import Vocabulary
-from nbcore.reading.digest import Work
+from nbcore.models.naive_bayes import Vocabulary
+from nbcore.models.table import Contribution, FeatureTable
+from nbcore.parsing.digest import Work
 from nbcore.results import Progress
 from nbcore.store import messages, search, settings, words
 from nbcore.store.packing import unpack
@@ -48,12 +48,12 @@ def _recount(memory: Memory, progress: Progress) -> Iterator[str]:
     db, standings = memory.db, memory.standings
     words.settle(db)
     labelled = np.flatnonzero(standings.sign).tolist()
-    table, done = Table(), 0
+    table, done = FeatureTable(), 0
     stored = words.everything(db)
     differences = [WordCounts(stored.words, -stored.counts)]
     for ids, digest in memory.mail.digests(labelled, Work.WORDS):
         for id, vector in zip(ids, digest.vectors, strict=True):
-            table.change(vector, Lesson(), standings[id].lesson)
+            table.change(vector, Contribution(), standings[id].contribution)
         signs = standings.sign[ids]
         differences.append(digest.words.counts((signs > 0).tolist(), (signs < 0).tolist()))
         if len(differences) > 64:

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from nbcore.mail import parse
-from nbcore.reading.digest import Digest
+from nbcore.parsing.digest import Digest
 from nbcore.results import Skipped
 from nbcore.store import copies, messages
 from nbcore.store.database import Database
-from nbcore.store.messages import Heading, Stored, Trait
+from nbcore.store.messages import MessageFlag, MessageRecord, Stored
 from nbcore.store.packing import unpack
 
-_PARTIAL = Trait.PARTIAL.value
+_PARTIAL = MessageFlag.PARTIAL.value
 # What one copy shows of a message holds for all its copies.
-_LASTING = (Trait.OWN_VERDICT | Trait.OUTGOING).value
+_LASTING = (MessageFlag.OWN_VERDICT | MessageFlag.OUTGOING).value
 
 
 class _Copy(NamedTuple):
@@ -40,10 +40,12 @@ class Filing:
         self._unwanted = set() if take_removed else messages.were_removed(db, identities)
         self._any_partial = messages.any_partial(db)
         self._first_new = self.next_id = next_id
-        self._unwritten: list[tuple[int, Heading, bytes]] = []
+        self._unwritten: list[tuple[int, MessageRecord, bytes]] = []
         self._sources: dict[int, str] = {}  # of new messages, whose places are not stored yet
         self.stored_copy: dict[int, int] = {}  # for each id, which of the batch is kept
-        self.replacements: dict[int, tuple[Heading, bytes]] = {}  # for messages of earlier batches
+        self.replacements: dict[
+            int, tuple[MessageRecord, bytes]
+        ] = {}  # for messages of earlier batches
         self.traits: dict[int, int] = {}
         self.skipped: list[Skipped] = []
 
@@ -71,7 +73,7 @@ class Filing:
         elif gained := heading.traits & _LASTING & ~stored.traits:
             stored = Stored(stored.id, stored.traits | gained)
             self.write()
-            messages.add_trait(self._db, [stored.id], Trait(gained))
+            messages.add_trait(self._db, [stored.id], MessageFlag(gained))
         self._known[heading.identity] = stored
         self.traits[stored.id] = self.traits.get(stored.id, 0) | stored.traits | heading.traits
         return stored.id
@@ -81,7 +83,7 @@ class Filing:
         messages.add(self._db, self._unwritten)
         self._unwritten = []
 
-    def _other_copy(self, heading: Heading, source: str, packed: bytes) -> Stored | None:
+    def _other_copy(self, heading: MessageRecord, source: str, packed: bytes) -> Stored | None:
         self._any_partial |= bool(heading.traits & _PARTIAL)
         if not self._any_partial:
             return None
@@ -97,7 +99,7 @@ class Filing:
         source = self._sources.get(id) or messages.places(self._db, [id]).get(id, [""])[0]
         return _Copy(source, dict(messages.packed_bodies(self._db, [id]))[id])
 
-    def _complete(self, id: int, number: int, heading: Heading) -> None:
+    def _complete(self, id: int, number: int, heading: MessageRecord) -> None:
         self.stored_copy[id] = number
         if id < self._first_new:
             self.replacements[id] = heading, self._digest.packed[number]

@@ -16,10 +16,10 @@ from nbcore.learning.learner import Learner
 from nbcore.learning.memory import FEW_UNSAVED, Memory
 from nbcore.learning.standings import Standing
 from nbcore.mail import parse
-from nbcore.reading.digest import Digest, Work, heading_of
-from nbcore.reading.workers import digest_all
+from nbcore.parsing.digest import Digest, Work, heading_of
+from nbcore.parsing.workers import digest_all
 from nbcore.results import ImportLabel, ImportSummary, Progress, Skipped
-from nbcore.sources import Folder, Found, find_folders
+from nbcore.sources import Folder, RawMessage, find_folders
 from nbcore.sources.folder import never
 from nbcore.store import bookmarks, flushing, journal, messages, words
 from nbcore.store.packing import pack
@@ -85,7 +85,7 @@ class Importer:
         self.tidy()
         return summary
 
-    def receive(self, found: Iterable[Found], labelled: bool) -> list[int | None]:
+    def receive(self, found: Iterable[RawMessage], labelled: bool) -> list[int | None]:
         """Take in mail that came by itself. The undo stack is left as it is."""
         ids: list[int] = []
         summary = ImportSummary()

@@ -11,11 +11,11 @@ from nbcore.learning.memory import Memory
 from nbcore.learning.solver import FEW_LABELS
 from nbcore.learning.standings import SIGNS, Rank, Standing
 from nbcore.mail import parse
-from nbcore.reading.digest import Digest
+from nbcore.parsing.digest import Digest
 from nbcore.results import ImportLabel, ImportSummary
-from nbcore.sources import Found, Role
+from nbcore.sources import RawMessage, Role
 from nbcore.store import messages, rules, search
-from nbcore.store.messages import Heading, Trait
+from nbcore.store.messages import MessageFlag, MessageRecord
 from nbcore.store.packing import unpack
 
 
@@ -29,7 +29,7 @@ class Arrival(NamedTuple):
     origin: int
 
     @classmethod
-    def of(cls, found: Found, label: ImportLabel, by_folder: bool = True) -> "Arrival":
+    def of(cls, found: RawMessage, label: ImportLabel, by_folder: bool = True) -> "Arrival":
         sign, origin = 0, Rank.NONE
         if label != "auto":
             sign, origin = SIGNS[None if label == "none" else label], Rank.FOLDER
@@ -41,14 +41,14 @@ class Arrival(NamedTuple):
 
     @property
     def traits(self) -> int:
-        partial = Trait.PARTIAL.value if self.partial else 0
-        return partial | (Trait.OUTGOING.value if self.role in ("sent", "drafts") else 0)
+        partial = MessageFlag.PARTIAL.value if self.partial else 0
+        return partial | (MessageFlag.OUTGOING.value if self.role in ("sent", "drafts") else 0)
 
     def gives_label(self, traits: int) -> bool:
         """Never to the user's own mail, nor where a folder only echoes Hamlight's own verdict."""
-        barred = Trait.OUTGOING.value
+        barred = MessageFlag.OUTGOING.value
         if self.sign > 0 and self.origin == Rank.FOLDER:
-            barred |= Trait.OWN_VERDICT.value
+            barred |= MessageFlag.OWN_VERDICT.value
         return bool(self.sign) and not traits & barred
 
 
@@ -107,7 +107,7 @@ class Intake:
                 rules.add_own_addresses(self._db, filter(None, [message.sender_address]))
                 rules.add_recipients(self._db, [(id, address) for address in message.recipients()])
 
-    def _replace(self, complete: Mapping[int, tuple[Heading, bytes]]) -> None:
+    def _replace(self, complete: Mapping[int, tuple[MessageRecord, bytes]]) -> None:
         """Put complete copies in the place of partial ones, in the model too."""
         if not complete:
             return

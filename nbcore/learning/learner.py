@@ -8,7 +8,7 @@ from nbcore.learning.memory import Memory
 from nbcore.learning.solver import FEW_LABELS, Solver
 from nbcore.learning.standings import Standing
 from nbcore.models import combined
-from nbcore.reading.digest import Work
+from nbcore.parsing.digest import Work
 from nbcore.results import Progress, no_progress
 from nbcore.store import words
 
@@ -82,7 +82,7 @@ class Learner:
         reweighted: list[int] = []
         for id, target in targets.items():
             old = standings[id]
-            if old.lesson == target.lesson:
+            if old.contribution == target.contribution:
                 standings[id] = target
             else:
                 (reweighted if old.sign == target.sign else relabelled).append(id)

@@ -7,8 +7,8 @@ import numpy as np
 
 from nbcore.features.vectors import Vector
 from nbcore.learning.standings import Standing, Standings
-from nbcore.models.table import Table
-from nbcore.reading.stored import StoredMail
+from nbcore.models.table import FeatureTable
+from nbcore.parsing.stored import StoredMail
 from nbcore.store import checkpoint, journal, settings, words
 from nbcore.store.database import Database
 
@@ -31,7 +31,7 @@ class Memory:
         self.outside_changes = self.reloads = 0
         self.has_learned = False
         self.before_commit: Callable[[], None] = lambda: None
-        self._table: Table | None = None
+        self._table: FeatureTable | None = None
         self._table_lags = False
         self._standings: Standings | None = None
         self._data_version = self._replacements = None
@@ -46,7 +46,7 @@ class Memory:
         return self._standings
 
     @property
-    def table(self) -> Table:
+    def table(self) -> FeatureTable:
         if self._table is None or (self._table_lags and self._is_changing):
             self._table = None
             self._table = self._load_table()
@@ -102,8 +102,8 @@ class Memory:
     def change(self, id: int, vector: Vector, new: Standing) -> None:
         """Give a message a new standing, in the table too."""
         old = self.standings[id]
-        if old.lesson != new.lesson:
-            self.table.change(vector, old.lesson, new.lesson)
+        if old.contribution != new.contribution:
+            self.table.change(vector, old.contribution, new.contribution)
         if old.sign != new.sign and not new.coefficient:
             self.standings.spam_seen[id] = self.standings.ham_seen[id] = 0
         self.standings[id] = new
@@ -147,10 +147,10 @@ class Memory:
         """Empty the model, in the file and here, so that it can be learned anew."""
         checkpoint.clear(self.db)
         words.clear(self.db)
-        self._table, self._table_lags = Table(), False
+        self._table, self._table_lags = FeatureTable(), False
         self._note_new_model(0)
 
-    def _load_table(self) -> Table:
+    def _load_table(self) -> FeatureTable:
         with self.db.snapshot():
             table = checkpoint.load(self.db)
             # A reader does not wait to redo another process's import: the checkpoint will serve.

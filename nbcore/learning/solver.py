@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nbcore.features.vectors import Vector
 from nbcore.learning.memory import Memory
 from nbcore.models import logistic
-from nbcore.models.table import Lesson
+from nbcore.models.table import Contribution
 
 # Up to this many labels are learned as so many clicks; more are learned in bulk.
 FEW_LABELS = 16
@@ -102,18 +102,18 @@ class Solver:
         standings.note_step(ids, table.totals.spam, table.totals.ham)
         # Most have no coefficient and need none, which is quicker to see for many at once.
         resting = [id for id in ids if not standings.coefficient[id]]
-        readings = table.readings([vectors[id] for id in resting])
+        readings = table.read_in_chunks([vectors[id] for id in resting])
         looks = chain.from_iterable(map(logistic.scores_and_reaches, readings))
         settled = {
             id
             for id, look in zip(resting, looks, strict=True)
-            if not logistic.best_coefficient(Lesson(standings.sign.item(id)), *look)
+            if not logistic.best_coefficient(Contribution(standings.sign.item(id)), *look)
         }
         moved = 0
         for id in [id for id in ids if id not in settled]:
             old, vector = standings[id], vectors[id]
             (look,) = logistic.scores_and_reaches(table.read([vector]))
-            coefficient = logistic.best_coefficient(old.lesson, *look)
+            coefficient = logistic.best_coefficient(old.contribution, *look)
             if coefficient != old.coefficient:
                 self._memory.change(id, vector, old._replace(coefficient=coefficient))
                 moved += 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.models.table import Lesson
+from nbcore.models.table import Contribution
 from nbcore.results import Label, Origin
 from nbcore.store import checkpoint, journal, labels, messages
 from nbcore.store.database import Database
@@ -36,8 +36,8 @@ class Standing(NamedTuple):
     hard: bool = False
 
     @property
-    def lesson(self) -> Lesson:
-        return Lesson(self.sign, self.coefficient, self.hard)
+    def contribution(self) -> Contribution:
+        return Contribution(self.sign, self.coefficient, self.hard)
 
     def labelled(self, sign: int, origin: int) -> "Standing":
         return (
@@ -116,9 +116,9 @@ class Standings:
         self._before, self._stepped = {}, set()
         columns = (getattr(self, column)[labelled].tolist() for column in labels.COLUMNS)
         labels.save(self._db, zip(labelled, *columns, strict=True))
-        lesson = list(Lesson._fields)
-        learned = entries[before[lesson] != after[lesson]]
-        saved = zip(learned["id"].tolist(), learned["before"][lesson].tolist(), strict=True)
+        contribution = list(Contribution._fields)
+        learned = entries[before[contribution] != after[contribution]]
+        saved = zip(learned["id"].tolist(), learned["before"][contribution].tolist(), strict=True)
         checkpoint.note_unsaved(self._db, [(id, *old) for id, old in saved])
         moved = ids[(before["present"] != after["present"]) & (ids < new_from)]
         withdrawn = (~self.present[moved]).tolist()

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from nbcore.mail.charsets import BYTE_ORDER_MARKS, marked_codec
 from nbcore.mail.headers import main_fields, split_head
-from nbcore.mail.limits import MAX_MIME_DEPTH, MAX_MIME_PARTS, past_limit
+from nbcore.mail.limits import MAX_MESSAGE_BYTES, MAX_MIME_DEPTH, MAX_MIME_PARTS, past_limit
 from nbcore.mail.parameters import parameters
-from nbcore.mail.transfer import decode_transfer, encoding_name
+from nbcore.mail.transfer import decode_transfer, encoding_name, with_lf
 
 MESSAGE_TYPES = ("message/rfc822", "message/global", "message/news")
 _MEDIA_TYPE = re.compile(rb"""[\s"']*+(?:\([^)]*+\)\s*+)?([\w.+-]++)\s*+/\s*+([\w.+-]++)""")
 _AFTER_BOUNDARY = re.compile(rb"(--)(?![\w=])|[ \t]*+(?:\r?\n|\Z)")
 _LIKELY_BOUNDARY = re.compile(rb"\n--(\S[^\r\n]{0,200})\r?\ncontent-", re.IGNORECASE)
 _BEFORE_HEADERS = re.compile(rb"\s*+(?>(?:>?From (?![ \t]*+:).*+\n(?!\r?\n))*)(?:\xef\xbb\xbf)?")
+_UNMARKED_UTF16 = re.compile(rb"([!-~]\0){3}|(?:\0[!-~]){3}")
+_ODD_LINE_END = re.compile(rb"[^\r\n]*+\r(?!\n)")
 _LONGEST_CACHED = 100
 
 
@@ -37,9 +40,24 @@ class Part:
 
 def read_parts(raw: bytes) -> list[Part]:
     """Every part of a message, in order. The first is the message itself."""
+    if len(raw) > MAX_MESSAGE_BYTES:
+        raise past_limit(MAX_MESSAGE_BYTES, "bytes")
+    raw = _as_sent(raw)
     reader = _Reader(raw)
     reader.message(raw, 0, len(raw), 0)
     return reader.parts
+
+
+def _as_sent(raw: bytes) -> bytes:
+    """Undoes what saving did: an editor's byte-order mark and charset, and odd line ends."""
+    if raw.startswith(BYTE_ORDER_MARKS):
+        codec = marked_codec(raw)
+        raw = raw[3:] if codec == "utf-8-sig" else raw.decode(codec, "replace").encode()
+    elif 0 in raw[:2] and (wide := _UNMARKED_UTF16.match(raw)):
+        raw = raw.decode("utf-16-le" if wide[1] else "utf-16-be", "replace").encode()
+    if _ODD_LINE_END.match(raw):
+        raw = with_lf(raw)
+    return raw
 
 
 class _Reader:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.features.vectors import Vector
-from nbcore.models import bayes, logistic
-from nbcore.models.table import Numbers, Reading, Table, Totals
+from nbcore.models import logistic, weighted_bayes
+from nbcore.models.table import FeatureRows, FeatureTable, Numbers, Totals
 
 BAYES_SHARE = 2.6
 # A label is hard if the log-odds were less than this on its side just before it was given.
@@ -41,26 +41,28 @@ def prior(totals: Totals) -> float:
     return scale(totals) * _TILT * imbalance * fewest**2 / (fewest**2 + 16)
 
 
-def log_odds(table: Table, vectors: Sequence[Vector], logistic_alone: bool = False) -> list[float]:
+def log_odds(
+    table: FeatureTable, vectors: Sequence[Vector], logistic_alone: bool = False
+) -> list[float]:
     scores: list[float] = []
-    for reading in table.readings(vectors):
-        start, factor, weights = _terms(reading, table.totals, logistic_alone)
-        scores += (start + factor * reading.per_message(weights)).tolist()
+    for rows in table.read_in_chunks(vectors):
+        start, factor, weights = _terms(rows, table.totals, logistic_alone)
+        scores += (start + factor * rows.per_message(weights)).tolist()
     return scores
 
 
 def weigh(
-    table: Table, vector: Vector, logistic_alone: bool = False
+    table: FeatureTable, vector: Vector, logistic_alone: bool = False
 ) -> tuple[float, NDArray[np.float64]]:
     """The prior and each feature's weight, which add up to the log-odds."""
     start, factor, weights = _terms(table.read([vector]), table.totals, logistic_alone)
     return start, factor * weights.astype(np.float64)
 
 
-def _terms(reading: Reading, totals: Totals, logistic_alone: bool) -> tuple[float, float, Numbers]:
-    weights = logistic.feature_weights(reading)
+def _terms(rows: FeatureRows, totals: Totals, logistic_alone: bool) -> tuple[float, float, Numbers]:
+    weights = logistic.feature_weights(rows)
     if logistic_alone:
         return 0.0, 1.0 if totals.spam and totals.ham else 0.0, weights
-    places, of_text = bayes.feature_weights(reading, totals)
+    places, of_text = weighted_bayes.feature_weights(rows, totals)
     weights[places] += BAYES_SHARE * of_text
     return prior(totals), scale(totals), weights

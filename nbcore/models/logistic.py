@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nbcore.models.table import Lesson, Numbers, Reading
+from nbcore.models.table import Contribution, FeatureRows, Numbers
 
 C = 1e13
 # Each message acts as if it had a feature of its own, which bounds what a wrong label can do.
@@ -21,41 +21,42 @@ STRETCH = 0.3
 TOLERANCE = 1.0
 
 
-def trust(reading: Reading) -> Numbers:
+def trust(rows: FeatureRows) -> Numbers:
     """High for a feature that is common in one class alone, and low for one that both have."""
-    seen = reading.spam + reading.ham
+    seen = rows.spam + rows.ham
     np.sqrt(np.sqrt(seen, out=seen), out=seen)
-    seen /= 1 + np.minimum(reading.spam, reading.ham)
+    seen /= 1 + np.minimum(rows.spam, rows.ham)
     return seen
 
 
-def feature_weights(reading: Reading) -> Numbers:
-    weights = trust(reading)
-    weights *= reading.values
-    weights *= reading.sums
+def feature_weights(rows: FeatureRows) -> Numbers:
+    weights = trust(rows)
+    weights *= rows.values
+    weights *= rows.sums
     return weights
 
 
-def scores_and_reaches(reading: Reading) -> Iterator[tuple[float, float]]:
+def scores_and_reaches(rows: FeatureRows) -> Iterator[tuple[float, float]]:
     """For each message: its score, and what a coefficient of 1 would add to that."""
-    trusted = trust(reading)
-    trusted *= reading.values
+    trusted = trust(rows)
+    trusted *= rows.values
     scores, reaches = (
-        np.add.reduceat(trusted * each, reading.starts).tolist()
-        for each in (reading.sums, reading.values)
+        np.add.reduceat(trusted * each, rows.starts).tolist() for each in (rows.sums, rows.values)
     )
     return zip(scores, reaches, strict=True)
 
 
-def best_coefficient(lesson: Lesson, score: float, reach: float) -> float:
+def best_coefficient(contribution: Contribution, score: float, reach: float) -> float:
     """The one that is best for a message while all the others stay as they are."""
-    others = lesson.sign * score - lesson.coefficient * reach
+    others = contribution.sign * score - contribution.coefficient * reach
     stretch = math.sqrt(reach + STRETCH)
     best = stretch * _solve(stretch * others, stretch**2 * (reach + OWN_FEATURE))
     smallest_step = TOLERANCE / (reach * stretch)
     if best < smallest_step:
         return 0.0
-    return lesson.coefficient if abs(best - lesson.coefficient) < smallest_step else best
+    return (
+        contribution.coefficient if abs(best - contribution.coefficient) < smallest_step else best
+    )
 
 
 def _solve(margin: float, growth: float) -> float:

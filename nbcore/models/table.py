@@ -26,7 +26,7 @@ _READ_AT_ONCE = 16
 Numbers = NDArray[np.float32]
 
 
-class Lesson(NamedTuple):
+class Contribution(NamedTuple):
     """What the table holds of one message."""
 
     sign: int = 0  # 1 for spam, -1 for ham, 0 if it is not learned
@@ -44,7 +44,7 @@ class Totals(NamedTuple):
     hard: int
 
 
-class Reading(NamedTuple):
+class FeatureRows(NamedTuple):
     """The table's numbers for the features of some messages, one message after another."""
 
     spam: Numbers
@@ -63,17 +63,17 @@ def _group_values(vector: Vector) -> list[float]:
     return [length / math.sqrt(size + more or 1) for (length, more), size in groups]
 
 
-def _tally(lesson: Lesson) -> Totals:
-    spam, ham, weighs = lesson.sign > 0, lesson.sign < 0, lesson.coefficient > 0
-    return Totals(spam, ham, spam and weighs, ham and weighs, lesson.hard)
+def _tally(contribution: Contribution) -> Totals:
+    spam, ham, weighs = contribution.sign > 0, contribution.sign < 0, contribution.coefficient > 0
+    return Totals(spam, ham, spam and weighs, ham and weighs, contribution.hard)
 
 
-class Table:
+class FeatureTable:
     def __init__(self) -> None:
         self.totals = Totals(0, 0, 0, 0, 0)
         self.rows = np.zeros((SLOTS, _COLUMNS), np.int32)
 
-    def read(self, vectors: Sequence[Vector]) -> Reading:
+    def read(self, vectors: Sequence[Vector]) -> FeatureRows:
         rows = self.rows.take(np.concatenate([each.slots for each in vectors], dtype=np.intp), 0)
         spam, ham, sums = (rows[:, column].astype(np.float32) for column in (_SPAM, _HAM, _SUM))
         sums *= 1 / _FIXED_POINT
@@ -81,14 +81,14 @@ class Table:
         values = np.array([_group_values(each) for each in vectors], np.float32)
         lengths = sizes.sum(axis=1)
         starts = lengths.cumsum() - lengths
-        return Reading(spam, ham, sums, values.repeat(sizes.ravel()), sizes, starts)
+        return FeatureRows(spam, ham, sums, values.repeat(sizes.ravel()), sizes, starts)
 
-    def readings(self, vectors: Sequence[Vector]) -> Iterator[Reading]:
+    def read_in_chunks(self, vectors: Sequence[Vector]) -> Iterator[FeatureRows]:
         """The same for any number of messages, a few at a time."""
         for start in range(0, len(vectors), _READ_AT_ONCE):
             yield self.read(vectors[start : start + _READ_AT_ONCE])
 
-    def change(self, vector: Vector, old: Lesson, new: Lesson) -> None:
+    def change(self, vector: Vector, old: Contribution, new: Contribution) -> None:
         """Learning, unlearning and relabelling are all this one change."""
         changes = zip(self.totals, _tally(old), _tally(new), strict=True)
         self.totals = Totals(*[total - lost + gained for total, lost, gained in changes])

@@ -13,7 +13,7 @@ from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.rules import Rules
 from nbcore.scoring.senders import Senders
 from nbcore.store import settings
-from nbcore.store.messages import Heading, Trait
+from nbcore.store.messages import MessageFlag, MessageRecord
 
 
 class Judge:
@@ -38,11 +38,13 @@ class Judge:
             return Thresholds(-math.inf, math.inf)
         return Thresholds(ham, math.inf if needs.teach else spam)
 
-    def score(self, source: str, heading: Heading, log_odds: float, limits: Thresholds) -> Score:
+    def score(
+        self, source: str, heading: MessageRecord, log_odds: float, limits: Thresholds
+    ) -> Score:
         verdict: Verdict = (
             "spam" if log_odds >= limits.spam else "ham" if log_odds <= limits.ham else "unsure"
         )
-        failed = bool(heading.traits & Trait.FAILED_AUTHENTICATION.value)
+        failed = bool(heading.traits & MessageFlag.FAILED_AUTHENTICATION.value)
         rule, verdict = self._rules.matching(heading.address, failed) or (None, verdict)
         return Score(source, heading.subject, verdict, posterior(log_odds), log_odds, rule)
 
@@ -62,5 +64,5 @@ class Judge:
             if self._rules.matching(address, False):
                 found = (self._rules.matching(address, failed) for failed in (False, True))
                 by_sender[number] = [SIGNS[rule[1]] if rule else 0 for rule in found]
-        failed = self._senders.have(Trait.FAILED_AUTHENTICATION)
+        failed = self._senders.have(MessageFlag.FAILED_AUTHENTICATION)
         return by_sender[self._senders.numbers, failed.astype(np.int8)]

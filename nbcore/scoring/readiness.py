@@ -14,7 +14,7 @@ from nbcore.models.verdicts import LABELS_NEEDED
 from nbcore.results import Needs
 from nbcore.scoring.senders import Senders
 from nbcore.store import settings
-from nbcore.store.messages import Trait
+from nbcore.store.messages import MessageFlag
 
 _GROUPS_ASKED = 12
 _SMALLEST_GROUP = 3
@@ -53,7 +53,9 @@ class Readiness:
         if not self._must_ask():
             return []
         standings, sender, clicked = self._memory.standings, self._senders.numbers, self._clicked()
-        unlabelled = standings.present & (standings.sign == 0) & ~self._senders.have(Trait.OUTGOING)
+        unlabelled = (
+            standings.present & (standings.sign == 0) & ~self._senders.have(MessageFlag.OUTGOING)
+        )
         # Friends' unanswered mail would fill the list, and it is like the ham that is known.
         friends = sender[(standings.sign < 0) & ~clicked]
         # Clicked messages still count, or each answer would bring another group to the top.

@@ -7,18 +7,18 @@ from typing import get_args
 import numpy as np
 
 from nbcore.features import words_of
-from nbcore.features.specimen import Specimen
+from nbcore.features.analysed import AnalysedMessage
 from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.learning.memory import Memory
 from nbcore.learning.standings import LABELS, ORIGINS
-from nbcore.models import combined, wordwise
-from nbcore.reading.digest import Work, heading_of
-from nbcore.reading.workers import digest_all
+from nbcore.models import combined, naive_bayes
+from nbcore.parsing.digest import Work, heading_of
+from nbcore.parsing.workers import digest_all
 from nbcore.results import Evidence, Explanation, ModelName, Row, Score, Skipped, WordRow
 from nbcore.scoring.judge import Judge
 from nbcore.scoring.scoreboard import Scoreboard
-from nbcore.sources import Found
+from nbcore.sources import RawMessage
 from nbcore.store import messages, predictions, words
 
 WORD_MODELS = ("multinomial", "bernoulli")
@@ -26,7 +26,7 @@ WORD_MODELS = ("multinomial", "bernoulli")
 _SCREENFUL = 200
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
-_Found = tuple[wordwise.Counts, wordwise.Vocabulary]
+_Found = tuple[naive_bayes.Counts, naive_bayes.Vocabulary]
 
 
 class Scorer:
@@ -37,7 +37,7 @@ class Scorer:
         self._judge = judge
 
     def classify(
-        self, mail: Iterable[Found | Skipped], model: ModelName
+        self, mail: Iterable[RawMessage | Skipped], model: ModelName
     ) -> Iterator[Score | Skipped]:
         skipped: list[Skipped] = []
 
@@ -86,12 +86,12 @@ class Scorer:
             for found, digest in mail.digests(ids, Work.TEXT):
                 yield from self._rows(found, digest.vectors, digest.texts)
 
-    def explain(self, source: str, specimen: Specimen, model: ModelName) -> Explanation:
+    def explain(self, source: str, specimen: AnalysedMessage, model: ModelName) -> Explanation:
         message, bag = specimen.message, specimen.words
         found = counts, _ = self._look_up(bag)
         (log_odds,) = self._log_odds(model, [specimen.vector], bag, found)
         if model in WORD_MODELS:
-            prior, weights = wordwise.weigh(model, bag, *found)
+            prior, weights = naive_bayes.weigh(model, bag, *found)
             attribution = specimen.by_word
         else:
             prior, weights = combined.weigh(
@@ -100,7 +100,7 @@ class Scorer:
             attribution = specimen.by_feature
         spam, ham = counts[:, 2:].T.tolist()
         seen = dict(zip(bag.spelled(), zip(spam, ham, strict=True), strict=True))
-        weighed = zip(attribution.bearers, attribution.spread(weights), strict=True)
+        weighed = zip(attribution.clues, attribution.spread(weights), strict=True)
         evidence = [
             Evidence(field, text, weight, spans, seen.get(word, (0, 0)) if word else None)
             for (field, text, spans, word), weight in sorted(weighed, key=lambda w: -abs(w[1]))
@@ -116,7 +116,7 @@ class Scorer:
             found = words.commonest(self._db, "".join(words_of(prefix)[:1]), limit)
         if not len(found.words):
             return []
-        weights = wordwise.multinomial_weights(found.counts, vocabulary).tolist()
+        weights = naive_bayes.multinomial_weights(found.counts, vocabulary).tolist()
         rows = zip(found.words.tolist(), found.counts.tolist(), weights, strict=True)
         return [WordRow(word.decode(), row[2], row[3], weight) for word, row, weight in rows]
 
@@ -146,7 +146,7 @@ class Scorer:
     ) -> list[float]:
         if model not in WORD_MODELS:
             return combined.log_odds(self._memory.table, vectors, model == "logistic")
-        prior, weights = wordwise.weigh(model, bag, *found)
+        prior, weights = naive_bayes.weigh(model, bag, *found)
         log_odds: list[float] = (prior + np.bincount(bag.message, weights, len(vectors))).tolist()
         return log_odds
 

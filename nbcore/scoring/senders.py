@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from nbcore.learning.memory import Memory
 from nbcore.store import messages
-from nbcore.store.messages import Trait
+from nbcore.store.messages import MessageFlag
 
 
 class Senders:
@@ -27,7 +27,7 @@ class Senders:
         self._catch_up()
         return self._sender
 
-    def have(self, trait: Trait) -> NDArray[np.bool_]:
+    def have(self, trait: MessageFlag) -> NDArray[np.bool_]:
         size = len(self._memory.standings)
         ids = messages.ids_with(self._memory.db, trait)
         return np.bincount(ids, minlength=size)[:size] > 0

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from nbcore.features.vectors import PAIRS, WORDS, Vector
 from nbcore.learning.memory import Memory
 from nbcore.models import combined
-from nbcore.models.table import Lesson
+from nbcore.models.table import Contribution
 from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.scoreboard import Ids, Scoreboard
 from nbcore.scoring.senders import Senders
 from nbcore.store import predictions
-from nbcore.store.messages import Trait
+from nbcore.store.messages import MessageFlag
 
 # Each question scores afresh the most doubtful by their last scores, and some at random of those
 # whose scores may be far off. The random ones are seldom at hand, and cost the most.
@@ -43,7 +43,7 @@ class Teacher:
         standings = self._memory.standings
         askable = np.zeros(len(standings), bool)
         askable[among] = True
-        askable &= (standings.sign == 0) & ~self._senders.have(Trait.OUTGOING)
+        askable &= (standings.sign == 0) & ~self._senders.have(MessageFlag.OUTGOING)
         skipped = [id for id in skip if standings.holds(id)]
         askable[skipped] = False
         groups = [group[askable[group]] for group in self._readiness.unasked_groups()]
@@ -68,13 +68,13 @@ class Teacher:
         against = {}
         for vectors in self._memory.mail.vectors(suspects.tolist()):
             for id, vector in vectors.items():
-                lesson = standings[id].lesson
-                table.change(vector, lesson, Lesson())
+                contribution = standings[id].contribution
+                table.change(vector, contribution, Contribution())
                 try:
                     if table.totals.spam and table.totals.ham:
-                        against[id] = -lesson.sign * combined.log_odds(table, [vector])[0]
+                        against[id] = -contribution.sign * combined.log_odds(table, [vector])[0]
                 finally:
-                    table.change(vector, Lesson(), lesson)
+                    table.change(vector, Contribution(), contribution)
         contradicted = [id for id in against if against[id] > _CONTRADICTED_BY]
         return sorted(contradicted, key=against.__getitem__, reverse=True)[:limit]
 

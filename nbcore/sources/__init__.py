@@ -2,14 +2,14 @@
 
 from nbcore.sources.contents import read_stream
 from nbcore.sources.discovery import find_folders
-from nbcore.sources.folder import Folder, Found
+from nbcore.sources.folder import Folder, RawMessage
 from nbcore.sources.programs import MailProgram, mail_programs
 from nbcore.sources.roles import Role, role_of
 
 __all__ = [
     "Folder",
-    "Found",
     "MailProgram",
+    "RawMessage",
     "Role",
     "find_folders",
     "mail_programs",

@@ -26,5 +26,5 @@ def read_emlx(data: bytes, name: str) -> tuple[bytes, Marks]:
         wanted=bool(bits & (_ANSWERED | _FLAGGED)) and not bits & _JUNK,
         deleted=bool(bits & _DELETED),
         role="drafts" if bits & _DRAFT else None,
-        partial=cut_short or ".partial." in name.lower(),
+        stub=cut_short or ".partial." in name.lower(),
     )

@@ -14,9 +14,9 @@ from nbcore.sources.contents import read_contents
 from nbcore.sources.folder import (
     NOT_MAIL,
     Folder,
-    Found,
     Items,
     Known,
+    RawMessage,
     never,
     printable,
     unreadable,
@@ -51,7 +51,7 @@ class Archive(Folder):
 
     def holds_mail(self) -> bool:
         """Whether there is a message in it, or a reason why it cannot be read."""
-        return any(isinstance(item, Found) or item.reason != NOT_MAIL for item in self.read())
+        return any(isinstance(item, RawMessage) or item.reason != NOT_MAIL for item in self.read())
 
     def read(self, bookmark: str = "", known: Known = never) -> Items:
         try:
@@ -83,7 +83,7 @@ class Archive(Folder):
             role = role_within([*self.name.split("/"), *folder_names(folders)])
             marks = name_marks(parts[-1], {})
             for item in read_contents(stream, source, role, member.size, one_message=bool(marks)):
-                if isinstance(item, Found):
+                if isinstance(item, RawMessage):
                     item = item._replace(bookmark="")
                     yield marks.on(item) if marks else item
                 else:

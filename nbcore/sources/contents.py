@@ -7,7 +7,7 @@ from nbcore.errors import SourceError
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.results import Skipped
 from nbcore.sources.apple import read_emlx
-from nbcore.sources.folder import NOT_MAIL, TOO_LARGE, Found, Items, unreadable
+from nbcore.sources.folder import NOT_MAIL, TOO_LARGE, Items, RawMessage, unreadable
 from nbcore.sources.mbox import read_pieces
 from nbcore.sources.recognise import BOM, HEAD_BYTES, kind_of
 from nbcore.sources.roles import Role
@@ -39,7 +39,7 @@ def read_contents(
         items = read_pieces(Splitter(stream), source, role)
         first = list(islice(items, 2))
         match first:
-            case [Found() as only]:  # a message that was saved with its "From " line
+            case [RawMessage() as only]:  # a message that was saved with its "From " line
                 yield only._replace(source=source, partial=False, bookmark="")
             case _:
                 yield from chain(first, items)
@@ -54,12 +54,12 @@ def read_contents(
     elif kind == "msg":
         from nbcore.sources.outlook.msg import read_msg
 
-        yield read_msg(Found(data, source, role, size=size))
+        yield read_msg(RawMessage(data, source, role, size=size))
     elif kind == "emlx":
         raw, marks = read_emlx(data.removeprefix(BOM).lstrip(), source)
-        yield marks.on(Found(raw, source, role, size=size))
+        yield marks.on(RawMessage(raw, source, role, size=size))
     else:
-        yield Found(data.removeprefix(BOM).lstrip(), source, role, size=size)
+        yield RawMessage(data.removeprefix(BOM).lstrip(), source, role, size=size)
 
 
 def _read_within_limit(stream: io.BufferedReader) -> bytes | None:

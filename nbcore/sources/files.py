@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbcore.results import Progress, no_progress
 from nbcore.sources.contents import read_contents
-from nbcore.sources.folder import Folder, Found, Items, Known, never, printable, unreadable
+from nbcore.sources.folder import Folder, Items, Known, RawMessage, never, printable, unreadable
 from nbcore.sources.marks import Marks
 from nbcore.sources.roles import Role
 from nbcore.sources.unpacking import READ_ERRORS, open_unpacked
@@ -45,10 +45,10 @@ class MessageFiles(Folder):
             for item in read_contents(
                 stream, printable(file), self.role, size, one_message=self.one_message_each
             ):
-                marks = self._marks(file, item) if isinstance(item, Found) else None
-                yield marks.on(item) if marks and isinstance(item, Found) else item
+                marks = self._marks(file, item) if isinstance(item, RawMessage) else None
+                yield marks.on(item) if marks and isinstance(item, RawMessage) else item
 
-    def _marks(self, file: Path, found: Found) -> Marks | None:
+    def _marks(self, file: Path, found: RawMessage) -> Marks | None:
         """What the folder records about a message, outside the message."""
         if file.name.isdecimal() and any(int(file.name) in run for run in self._wanted_in_mh):
             return Marks(wanted=True)

@@ -15,19 +15,22 @@ NOT_MAIL = "not mail"
 TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES // 1_000_000} MB for one message"
 
 
-class Found(NamedTuple):
+class RawMessage(NamedTuple):
     """One message, with what its container says about it."""
 
     raw: bytes
     source: str  # begins with the path of the file that it came from
     role: Role = "other"
     flag: Label | None = None  # what the user's own marks on it imply
-    partial: bool = False
+    partial: bool = False  # it may have been cut short
     size: int = 0  # how much of `Folder.size` it accounts for
     bookmark: str = ""  # makes `Folder.read` go on after this message
+    stub: bool = False  # its mail program has downloaded only a preview, or only some parts
+    folder: str = ""  # the name of its own folder, inside a source that mixes several
+    arrived: int | None = None  # when it was delivered, in epoch seconds
 
 
-Items = Iterator[Found | Skipped]
+Items = Iterator[RawMessage | Skipped]
 Known = Callable[[str], bool]
 
 
@@ -53,9 +56,23 @@ class Folder(ABC):
         """How many messages it holds. `progress` is given the count so far."""
         count = 0
         for item in self.read():
-            count += isinstance(item, Found)
+            count += isinstance(item, RawMessage)
             progress(count, 0)
         return count
+
+    def signature(self) -> str:
+        """Changes whenever what `read` gives may have. Empty if only reading can tell."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            return ""
+        if self.path.is_dir():
+            return ""
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
+
+    def resumes(self, bookmark: str) -> bool:
+        """Whether the messages up to `bookmark` are as they were, so `read` can go on from it."""
+        return False
 
     @abstractmethod
     def read(self, bookmark: str = "", known: Known = never) -> Items:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from nbcore.sources.files import MessageFiles
-from nbcore.sources.folder import Found, Items
+from nbcore.sources.folder import Items, RawMessage
 from nbcore.sources.marks import Marks, header_marks, is_wanted
 
 # Windows allows no colon in a name, so programs there write another character.
@@ -41,7 +41,7 @@ class Maildir(MessageFiles):
                 raise
             yield from super()._read_file(renamed, size)
 
-    def _marks(self, file: Path, found: Found) -> Marks | None:
+    def _marks(self, file: Path, found: RawMessage) -> Marks | None:
         marks = name_marks(file.name, self._keywords)
         if marks is None and file.parent.name == "cur":
             # Thunderbird borrows the layout, but keeps its marks in headers.

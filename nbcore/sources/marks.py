@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nbcore.results import Label, Skipped
 from nbcore.sources import role_names
-from nbcore.sources.folder import DELETED, Found
+from nbcore.sources.folder import DELETED, RawMessage
 from nbcore.sources.roles import Role, plain_name, role_named
 
 _NOT_JUNK = {"notjunk", "nonjunk"}
@@ -22,10 +22,10 @@ class Marks(NamedTuple):
     wanted: bool = False  # answered, starred or marked not junk
     deleted: bool = False
     role: Role | None = None  # where it differs from the folder's
-    partial: bool = False
+    stub: bool = False
     forgeable: bool = False  # `wanted` rests on a header that the sender could have written
 
-    def on(self, found: Found) -> Found | Skipped:
+    def on(self, found: RawMessage) -> RawMessage | Skipped:
         """The message as these marks leave it."""
         if self.deleted:
             return Skipped(found.source, DELETED)
@@ -33,7 +33,9 @@ class Marks(NamedTuple):
         flag: Label | None = "ham" if self.wanted else None
         if self.forgeable and role == "junk":  # spam that lies, or misfiled ham: believe neither
             role, flag = "other", None
-        return found._replace(role=role, flag=flag, partial=self.partial or found.partial)
+        return found._replace(
+            role=role, flag=flag, partial=self.stub or found.partial, stub=self.stub
+        )
 
 
 def is_wanted(answered_or_starred: object, keywords: Iterable[str]) -> bool:
@@ -83,7 +85,7 @@ def _thunderbird_marks(headers: dict[bytes, bytes]) -> Marks:
     return Marks(
         wanted=is_wanted(bits & (replied | starred), _words(headers, b"x-mozilla-keys")),
         deleted=bool(bits & expunged or more_bits & deleted_on_server),
-        partial=bool(bits & partial),
+        stub=bool(bits & partial),
     )
 
 

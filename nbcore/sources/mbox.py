@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from nbcore.sources.folder import (
     NOT_MAIL,
     TOO_LARGE,
     Folder,
-    Found,
     Items,
     Known,
+    RawMessage,
     never,
     unreadable,
 )
@@ -32,6 +33,15 @@ class Mbox(Folder):
         super().__init__(path, name, role)
         self.is_mixed = role == "other" and b"\nX-Gmail-Labels:" in head[:1024]
         self.size = unpacked_size(path)
+
+    def resumes(self, bookmark: str) -> bool:
+        if not bookmark:
+            return False
+        _, offset, _, checksum = map(int, bookmark.split())
+        with suppress(*READ_ERRORS), open_unpacked(self.path, offset) as stream:
+            last = next(iter(Splitter(stream, offset)), None)
+            return bool(last and last.separator and _checksum(last) == checksum)
+        return False
 
     def read(self, bookmark: str = "", known: Known = never) -> Items:
         try:
@@ -73,7 +83,7 @@ def read_pieces(pieces: Iterable[Piece], source: str, role: Role, number: int = 
             yield Skipped(f"{source}#{number}", "cut short in its headers, or still being written")
             continue
         bookmark = f"{number} {offset} {length} {_checksum(piece)}"
-        found = Found(raw, f"{source}#{number}", role, None, unfinished, length, bookmark)
+        found = RawMessage(raw, f"{source}#{number}", role, None, unfinished, length, bookmark)
         if not headers or headers.keys() <= _ABOUT_THE_BODY:
             yield found
         else:

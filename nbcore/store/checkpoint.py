@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.errors import DamagedLibraryError
-from nbcore.models.table import Lesson, Table, Totals
+from nbcore.models.table import Contribution, FeatureTable, Totals
 from nbcore.store import settings
 from nbcore.store.database import Database
 from nbcore.store.packing import pack, unpack
@@ -34,12 +34,12 @@ CREATE TABLE unsaved (
 _BLOCKS = 64
 
 
-def _blocks(table: Table) -> NDArray[np.complex128]:
+def _blocks(table: FeatureTable) -> NDArray[np.complex128]:
     """Each row as one 16-byte number, which numpy moves much faster than four small ones."""
     return table.rows.view(np.complex128).reshape(_BLOCKS, -1)
 
 
-def save(db: Database, table: Table) -> None:
+def save(db: Database, table: FeatureTable) -> None:
     db.execute("DELETE FROM unsaved")
     settings.put(db, "checkpoint", table.totals)
     for number, block in enumerate(_blocks(table)):
@@ -49,8 +49,8 @@ def save(db: Database, table: Table) -> None:
         db.execute("REPLACE INTO checkpoint VALUES (?, ?, ?)", row)
 
 
-def load(db: Database) -> Table:
-    table = Table()
+def load(db: Database) -> FeatureTable:
+    table = FeatureTable()
     table.totals = Totals(*settings.get(db, "checkpoint", table.totals))
     blocks = _blocks(table)
     try:
@@ -68,7 +68,7 @@ def clear(db: Database) -> None:
 
 
 def note_unsaved(db: Database, saved: Iterable[tuple[int, int, float, bool]]) -> None:
-    """Takes each message's id, and its lesson from before its change."""
+    """Takes each message's id, and its contribution from before its change."""
     db.executemany("INSERT OR IGNORE INTO unsaved VALUES (?, ?, ?, ?)", saved)
 
 
@@ -76,10 +76,10 @@ def count_unsaved(db: Database) -> int:
     return int(db.value("SELECT count(*) FROM unsaved"))
 
 
-def unsaved(db: Database) -> dict[int, tuple[Lesson, Lesson]]:
-    """Each changed message's lesson in the checkpoint, and now."""
+def unsaved(db: Database) -> dict[int, tuple[Contribution, Contribution]]:
+    """Each changed message's contribution in the checkpoint, and now."""
     rows = db.rows(
         "SELECT unsaved.*, labels.sign, labels.coefficient, labels.hard"
         " FROM unsaved JOIN labels USING (id)"
     )
-    return {row[0]: (Lesson(*row[1:4]), Lesson(*row[4:])) for row in rows}
+    return {row[0]: (Contribution(*row[1:4]), Contribution(*row[4:])) for row in rows}

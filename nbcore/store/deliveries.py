@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from nbcore.store.database import AMONG, Database, as_json
-from nbcore.store.messages import Trait
+from nbcore.store.messages import MessageFlag
 
 SCHEMA = """
 -- One arrival of a message in an account. It keeps its row as it goes from folder to folder,
@@ -83,7 +83,7 @@ def star(db: Database, folder: int, uids: Iterable[int]) -> list[int]:
     return [message for (message,) in db.rows(sql, [folder, as_json(uids)]) if message]
 
 
-def lacking_traits(db: Database, messages: Iterable[int], traits: Trait) -> list[int]:
+def lacking_traits(db: Database, messages: Iterable[int], traits: MessageFlag) -> list[int]:
     sql = f"SELECT id FROM messages WHERE id {AMONG} AND NOT traits & ?"
     return [id for (id,) in db.rows(sql, [as_json(messages), traits.value])]
 

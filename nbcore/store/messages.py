@@ -18,7 +18,7 @@ CREATE TABLE messages (
     sender TEXT NOT NULL,
     address TEXT NOT NULL,
     subject TEXT NOT NULL,
-    traits INTEGER NOT NULL,  -- the bits of Trait
+    traits INTEGER NOT NULL,  -- the bits of MessageFlag
     withdrawn INTEGER NOT NULL DEFAULT 0  -- its import is undone; kept while that can be redone
 );
 CREATE INDEX messages_by_date ON messages (date);
@@ -47,14 +47,14 @@ _SORT_KEYS = {
 }
 
 
-class Trait(IntFlag):
+class MessageFlag(IntFlag):
     PARTIAL = 1  # its source had not downloaded all of it
     OUTGOING = 2  # found in Sent or Drafts
     FAILED_AUTHENTICATION = 4
     OWN_VERDICT = 8  # Hamlight moved or stamped it as spam, so a Junk folder says nothing of it
 
 
-class Heading(NamedTuple):
+class MessageRecord(NamedTuple):
     """A message's line in the `messages` table."""
 
     identity: bytes
@@ -74,13 +74,13 @@ def next_id(db: Database) -> int:
     return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'messages'") or 0) + 1
 
 
-def add(db: Database, new: Sequence[tuple[int, Heading, bytes]]) -> None:
+def add(db: Database, new: Sequence[tuple[int, MessageRecord, bytes]]) -> None:
     rows = [(id, *heading) for id, heading, _ in new]
     db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, 0)", rows)
     db.executemany("INSERT INTO bodies VALUES (?, ?)", [(id, packed) for id, _, packed in new])
 
 
-def replace(db: Database, id: int, heading: Heading, packed: bytes) -> None:
+def replace(db: Database, id: int, heading: MessageRecord, packed: bytes) -> None:
     db.execute(
         "UPDATE messages SET (identity, date, sender, address, subject, traits)"
         " = (?, ?, ?, ?, ?, ?) WHERE id = ?",
@@ -100,12 +100,12 @@ def any_partial(db: Database) -> bool:
     return bool(db.value("SELECT 1 FROM messages WHERE traits AND traits & 1 LIMIT 1"))
 
 
-def headings(db: Database, ids: Iterable[int]) -> dict[int, Heading]:
+def headings(db: Database, ids: Iterable[int]) -> dict[int, MessageRecord]:
     rows = db.rows(
-        f"SELECT id, {', '.join(Heading._fields)} FROM messages WHERE id {AMONG}",
+        f"SELECT id, {', '.join(MessageRecord._fields)} FROM messages WHERE id {AMONG}",
         [as_json(ids)],
     )
-    return {row[0]: Heading(*row[1:]) for row in rows}
+    return {row[0]: MessageRecord(*row[1:]) for row in rows}
 
 
 def senders(db: Database, ids: range) -> list[tuple[int, str]]:
@@ -125,7 +125,7 @@ def sorted_ids(db: Database, order: str) -> NDArray[np.int64]:
     return db.ids(f"SELECT id FROM messages ORDER BY {_SORT_KEYS[order]}, id")
 
 
-def ids_with(db: Database, trait: Trait) -> NDArray[np.int64]:
+def ids_with(db: Database, trait: MessageFlag) -> NDArray[np.int64]:
     return db.ids("SELECT id FROM messages WHERE traits AND traits & ?", [trait])
 
 
@@ -137,7 +137,7 @@ def set_withdrawn(db: Database, changes: Iterable[tuple[bool, int]]) -> None:
     db.executemany("UPDATE messages SET withdrawn = ? WHERE id = ?", changes)
 
 
-def add_trait(db: Database, ids: Iterable[int], trait: Trait) -> None:
+def add_trait(db: Database, ids: Iterable[int], trait: MessageFlag) -> None:
     db.execute(f"UPDATE messages SET traits = traits | ? WHERE id {AMONG}", [trait, as_json(ids)])
 
 

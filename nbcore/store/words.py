@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nbcore.features.tokens import SPELLING, WORD_BYTES
 from nbcore.features.words import WordCounts
-from nbcore.models.wordwise import Counts, Vocabulary
+from nbcore.models.naive_bayes import Counts, Vocabulary
 from nbcore.store import settings
 from nbcore.store.database import Database, as_json
 from nbcore.store.packing import pack, unpack

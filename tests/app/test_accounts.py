@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from app import tray
 from app.accounts import listening, watching
-from nbcore.sync import imap, passwords, planning
+from nbcore.imap import account_sync, passwords, planning
 from tests import mailbag
 from tests.app import driver
 from tests.dovecot import JUNK, PASSWORD, dovecot, mail, memory_keyring  # noqa: F401
-from tests.nbcore.sync.syncing import Synced, ham, row_of, spam
+from tests.nbcore.imap.syncing import Synced, ham, row_of, spam
 
 
 @pytest.fixture(autouse=True)
@@ -107,7 +107,7 @@ def test_a_click_is_stored_while_a_server_is_silent(account, open_window, monkey
         connection._client.socket().recv(1)
 
     waiting = []
-    monkeypatch.setattr(imap, "sync", never_answer)
+    monkeypatch.setattr(account_sync, "sync", never_answer)
     user = open_window(account.library.path)
     driver.wait_until(lambda: waiting)
     user.go_to("Unlabelled")

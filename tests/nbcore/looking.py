@@ -1,13 +1,13 @@
 """Ways to put mail into a library and to see what it then holds."""
 
-from nbcore.sources import Found
+from nbcore.sources import RawMessage
 
 MODELS = ("combined", "multinomial", "bernoulli", "logistic")
 
 
 def receive(library, messages, **facts):
     """Store messages with no undo entry, and return their ids."""
-    return library.receive([Found(raw, "server", **facts) for raw in messages])
+    return library.receive([RawMessage(raw, "server", **facts) for raw in messages])
 
 
 def teach(library, spam=(), ham=()):

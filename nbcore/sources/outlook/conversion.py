@@ -10,7 +10,7 @@ from email.utils import encode_rfc2231, format_datetime, quote
 
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.results import Skipped
-from nbcore.sources.folder import TOO_LARGE, Found
+from nbcore.sources.folder import TOO_LARGE, RawMessage
 from nbcore.sources.marks import Marks
 from nbcore.sources.outlook import rtf
 from nbcore.sources.outlook.item import ANSI, Item, Tag, encoding_of
@@ -30,7 +30,7 @@ _HEADER = re.compile(r"^([!-9;-~]+):.*(?:\n[ \t].*)*", re.M)
 _ADDRESS = re.compile(r"[^\s<>@]+@[^\s<>@]+")
 
 
-def convert(item: Item, found: Found) -> Found | Skipped:
+def convert(item: Item, found: RawMessage) -> RawMessage | Skipped:
     """`found` with the item as its message, or the reason why it is not one."""
     kind = item.text(Tag.CLASS, "ascii").lower()
     if kind not in ("", "ipm") and not kind.startswith(_MAIL):

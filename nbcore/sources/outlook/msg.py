@@ -9,7 +9,7 @@ from olefile import OleFileIO
 from oxmsg.storage import Storage
 
 from nbcore.results import Skipped
-from nbcore.sources.folder import NOT_MAIL, Found
+from nbcore.sources.folder import NOT_MAIL, RawMessage
 from nbcore.sources.outlook.conversion import convert
 from nbcore.sources.outlook.item import Item
 
@@ -30,7 +30,7 @@ def is_msg(path: Path) -> bool:
         return path.suffix.lower() == ".msg"
 
 
-def read_msg(found: Found) -> Found | Skipped:
+def read_msg(found: RawMessage) -> RawMessage | Skipped:
     """Replace the bytes of a .msg file with the message that it holds."""
     try:
         with OleFileIO(io.BytesIO(found.raw)) as compound:

@@ -9,7 +9,7 @@ import pypff
 
 from nbcore.errors import SourceError
 from nbcore.results import Progress, Skipped, no_progress
-from nbcore.sources.folder import Folder, Found, Items, Known, never, printable, unreadable
+from nbcore.sources.folder import Folder, Items, Known, RawMessage, never, printable, unreadable
 from nbcore.sources.outlook.conversion import convert
 from nbcore.sources.outlook.item import Item, Tag
 from nbcore.sources.roles import Role, role_within
@@ -59,7 +59,7 @@ class PstFolder(Folder):
             message = folder.get_sub_message(index)
             source = f"{self.key}/{message.identifier}"
             if not known(source):
-                found = Found(b"", source, self.role, size=self._size_of_item)
+                found = RawMessage(b"", source, self.role, size=self._size_of_item)
                 yield convert(_message(message), found)
         except _DAMAGE:
             yield Skipped(source, "a damaged Outlook item")

@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from nbcore.sources import Found
+from nbcore.sources import RawMessage
 from tests import mailbag
 from tests.nbcore.looking import counts, receive, write
 
@@ -67,14 +67,14 @@ def test_the_whole_message_is_kept_and_its_file_is_left_alone(library, tmp_path)
 @pytest.mark.parametrize(
     "partial",
     [
-        Found(CUT, "cut.mbox#9", partial=True),
-        Found(variant(body="A preview"), "7.partial.emlx", partial=True),
-        Found(variant(body="Truncated!", x_mozilla_status="0400"), "Inbox#1", partial=True),
+        RawMessage(CUT, "cut.mbox#9", partial=True),
+        RawMessage(variant(body="A preview"), "7.partial.emlx", partial=True),
+        RawMessage(variant(body="Truncated!", x_mozilla_status="0400"), "Inbox#1", partial=True),
     ],
     ids=["cut short", "Apple Mail", "Thunderbird"],
 )
 def test_a_complete_copy_replaces_a_partial_one(library, partial, step, together):
-    copies = [partial._replace(flag="ham"), Found(WHOLE, "whole.eml")][::step]
+    copies = [partial._replace(flag="ham"), RawMessage(WHOLE, "whole.eml")][::step]
     for batch in [copies] if together else [copies[:1], copies[1:]]:
         library.receive(batch)
     library.receive([partial])
@@ -91,7 +91,7 @@ def test_a_complete_copy_replaces_a_partial_one(library, partial, step, together
 )
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_message_that_only_looks_cut_short_is_not_taken_for_another(library, change, step):
-    mail = [Found(WHOLE, "a.mbox#1"), Found(variant(**change), "a.mbox#2", partial=True)]
+    mail = [RawMessage(WHOLE, "a.mbox#1"), RawMessage(variant(**change), "a.mbox#2", partial=True)]
     assert len(set(library.receive(mail[::step]))) == 2
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from nbcore import Library
 from nbcore.errors import CancelledError, SourceError
-from nbcore.reading.digest import BATCH_MESSAGES
+from nbcore.parsing.digest import BATCH_MESSAGES
 from nbcore.results import Action
 from tests import mailbag
 from tests.nbcore.looking import counts, labels, teach, write

@@ -6,7 +6,7 @@ import pytest
 
 from nbcore.errors import HamlightError
 from nbcore.results import Action
-from nbcore.sources import Found
+from nbcore.sources import RawMessage
 from tests import mailbag
 from tests.nbcore.looking import MODELS, counts, labels, receive, scores, teach, write
 
@@ -98,7 +98,7 @@ def test_its_own_verdict_never_comes_back_as_a_label(library, tmp_path, route):
         receive(library, [stamped])
     raw = stamped if route == "stamped" else MAIL
     library.import_mail(folder(tmp_path, "Junk", [raw]))
-    library.receive([Found(raw, "server", "junk")], labelled=True)
+    library.receive([RawMessage(raw, "server", "junk")], labelled=True)
     assert only(library) == (None, None)
 
 

@@ -9,7 +9,8 @@ from html import escape
 import pytest
 
 from nbcore.errors import LimitError
-from nbcore.mail import identity, parse
+from nbcore.mail import parse
+from nbcore.mail.format1 import identity
 
 WORDS = ["From", ">From", "the", "Grüße", "東京", "привет", "🎉", "a=b", "<i>", "--", "&", "x" * 40]
 DEBRIS = [

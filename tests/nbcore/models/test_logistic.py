@@ -9,7 +9,7 @@ from scipy import optimize, sparse, special
 from nbcore.features.vectors import SLOTS, vectors_of
 from nbcore.mail import parse
 from nbcore.models import logistic
-from nbcore.models.table import Lesson, Table
+from nbcore.models.table import Contribution, FeatureTable
 from tests import mailbag
 from tests.nbcore.looking import receive
 
@@ -36,7 +36,7 @@ def vectors():
 @pytest.fixture(scope="module")
 def optimum(vectors):
     """Every message's score at the minimum, which SciPy finds in the primal, from zero."""
-    reading = Table().read(vectors)
+    reading = FeatureTable().read(vectors)
     slots = np.concatenate([vector.slots for vector in vectors])
     rows = reading.values.astype(float), slots, [*reading.starts, len(slots)]
     values = sparse.csr_array(rows, (len(MAIL), SLOTS))[:, np.unique(slots)].toarray()
@@ -73,9 +73,9 @@ def distance(scores, optimum):
 
 def test_repeated_steps_reach_the_optimum(vectors, optimum, monkeypatch):
     monkeypatch.setattr(logistic, "TOLERANCE", 1e-6)
-    table, lessons = Table(), [Lesson(int(sign)) for sign in SIGNS[:LABELLED]]
-    for vector, lesson in zip(vectors, lessons, strict=False):
-        table.change(vector, Lesson(), lesson)
+    table, lessons = FeatureTable(), [Contribution(int(sign)) for sign in SIGNS[:LABELLED]]
+    for vector, contribution in zip(vectors, lessons, strict=False):
+        table.change(vector, Contribution(), contribution)
     distances = []
     for sweep in range(12):
         for number in random.Random(sweep).sample(range(LABELLED), LABELLED):

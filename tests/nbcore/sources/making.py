@@ -7,7 +7,7 @@ import zipfile
 
 from nbcore.mail import parse
 from nbcore.results import Skipped
-from nbcore.sources import Found, find_folders
+from nbcore.sources import RawMessage, find_folders
 
 SEPARATOR = b"From ana@example.org Mon Mar  2 09:00:00 2026\n"
 MULTIPART = 'Content-Type: multipart/mixed; boundary="cut"\n'
@@ -40,11 +40,11 @@ def read(*paths):
 
 
 def by_subject(items):
-    return {parse(item.raw).subject: item for item in items if isinstance(item, Found)}
+    return {parse(item.raw).subject: item for item in items if isinstance(item, RawMessage)}
 
 
 def subjects(items):
-    return [parse(item.raw).subject for item in items if isinstance(item, Found)]
+    return [parse(item.raw).subject for item in items if isinstance(item, RawMessage)]
 
 
 def roles(items):

@@ -2,7 +2,7 @@ import pytest
 from compressed_rtf import compress
 
 from nbcore.mail import parse
-from nbcore.sources import Found, find_folders
+from nbcore.sources import RawMessage, find_folders
 from nbcore.sources.outlook.conversion import convert
 from nbcore.sources.outlook.item import ANSI, UNICODE, Item, Tag
 from tests.nbcore.sources.making import by_subject, read, reasons, write
@@ -19,7 +19,7 @@ def item(*attachments, **properties):
 
 
 def converted(*attachments, **properties):
-    return convert(item(*attachments, **properties), Found(b"", "a.msg"))
+    return convert(item(*attachments, **properties), RawMessage(b"", "a.msg"))
 
 
 @pytest.mark.parametrize(
