@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from string import ascii_letters, digits
 
+from nbcore.features.sites import registered_form
+from nbcore.features.sites import site as site
 from nbcore.mail import Message
 
 # Enough to characterise a message; more would let a sender drown its other signals.
@@ -16,28 +17,7 @@ _AUTHENTICATION = re.compile(r"(?:^|;)\s*(spf|dkim|dmarc)\s*=\s*([a-z]+)")
 _COMMENT = re.compile(r'\((?:[^()]|\([^()]*+\))*+\)|"[^"]*+"')
 _SHAPES = bytes.maketrans((digits + ascii_letters).encode(), b"0" * 10 + b"a" * 26 + b"x" * 26)
 _REST_OF_RUN = re.compile(rb"a(?<=aaa)a*|x(?<=xxx)x*")
-# Countries that sell names one level down, as in example.co.uk, do so under these.
-_PUBLIC_LEVEL = re.compile("ac|com?|edu?|go[bv]?|gr|gv|lg|ltd|me|mil|net?|nhs|org?|plc|sch")
 _FILE_ENDING = re.compile("csv|docx?|gif|html?|ics|jpe?g|js|mp[34]|pdf|php|png|pptx?|txt|xlsx?")
-
-
-def _registered_form(host: str) -> str:
-    """A host name in ASCII. Folding would turn a look-alike into the name that it imitates."""
-    host = host[-100:].lower()
-    if host.isascii():
-        return host
-    return ".".join(
-        label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
-        for label in host.split(".")
-    )
-
-
-@lru_cache(maxsize=4096)
-def site(host: str) -> str:
-    """The part of a host name that its owner registered, as near as its shape tells."""
-    labels = _registered_form(host).rstrip(".").split(".")
-    under_country = len(labels) > 2 and len(labels[-1]) == 2 and _PUBLIC_LEVEL.fullmatch(labels[-2])
-    return ".".join(labels[-3 if under_country else -2 :])
 
 
 def authentication(message: Message) -> dict[str, str]:
@@ -87,7 +67,7 @@ def _sender(message: Message) -> Iterator[tuple[str, str]]:
     if domain.isascii():
         yield "from", message.sender
     else:
-        yield "from", f"{message.sender_name} <{mailbox}@{_registered_form(domain)}>"
+        yield "from", f"{message.sender_name} <{mailbox}@{registered_form(domain)}>"
     for named in _domains_in(message.sender_name):
         if site(named) != site(domain[-100:]) and named.lower() != mailbox:
             yield "sender name", "names another domain than its address"
@@ -99,7 +79,7 @@ def _links(message: Message) -> Iterator[tuple[str, str]]:
     misleading = False
     for link in message.links[:200]:
         if found := _HOST.match(link.url):
-            host = _registered_form(found[1])
+            host = registered_form(found[1])
             hosts[host] = None
             if not misleading:
                 shown = _domains_in(message.text[link.start : min(link.end, link.start + 200)])
@@ -110,7 +90,7 @@ def _links(message: Message) -> Iterator[tuple[str, str]]:
         yield "link text", "names another domain than the link"
     images = (_HOST.match(address) for address in message.images[:50])
     for host in list(dict.fromkeys(found[1] for found in images if found))[:_MOST_OF_A_KIND]:
-        yield "image", _registered_form(host)
+        yield "image", registered_form(host)
 
 
 def _domains_in(text: str) -> list[str]:
