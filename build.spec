@@ -17,12 +17,7 @@ ICON = (
     None if LINUX else str(PROJECT / "resources/icons" / f"hamlight.{'ico' if WINDOWS else 'icns'}")
 )
 
-datas = [
-    (path, path.parent.relative_to(PROJECT))
-    for path in (PROJECT / "resources").rglob("*")
-    if path.is_file() and path.suffix not in (".py", ".pyc")
-]
-datas += [(PROJECT / "docs", "resources/manual"), *copy_metadata("hamlight")]
+datas = [(PROJECT / name, name) for name in ("resources", "docs")] + copy_metadata("hamlight")
 if LINUX:
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
     datas += [(font, "fonts"), (BUNDLING / "fonts.conf", "fonts")]

@@ -9,10 +9,10 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-import resources
-from app.main_window import MainWindow
-from app.single_instance import SingleInstance
-from app.theme import style
+from . import resources
+from .main_window import MainWindow
+from .single_instance import SingleInstance
+from .theme import style
 
 # Each time that the GUI thread calls Python while the library's thread is busy, it waits this long.
 SWITCH_SECONDS = 0.0005

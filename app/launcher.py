@@ -28,7 +28,7 @@ def main() -> None:
 
 
 def _open_window(library: Path) -> int:
-    from app.application import run  # no command loads Qt
+    from .application import run  # no command loads Qt
 
     return run(library)
 

@@ -1,4 +1,4 @@
-"""Lays out the panes, and joins them to the controller."""
+"""Lays out the panes, and joins them to the session."""
 
 from pathlib import Path
 
@@ -6,21 +6,21 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
-from app.accounts.service import Background
-from app.commands import menus
-from app.commands.actions import Actions
-from app.commands.libraries import Libraries
-from app.commands.rule_menu import RuleMenu
-from app.control.controller import Controller
-from app.control.selection import Selection
-from app.control.upkeep import LibraryWatcher, Rescorer
-from app.failures import Failures
-from app.importing.drops import accept_files
-from app.navigation.navigator import Navigator
-from app.navigation.sample_banner import SampleBanner
-from app.preferences import Preference
-from app.widgets.activity import ActivityStrip
-from app.widgets.splitter import Splitter
+from .actions import menus
+from .actions.definitions import Actions
+from .actions.rule_menu import RuleMenu
+from .core.selection import Selection
+from .core.session import LibrarySession
+from .core.switcher import LibrarySwitcher
+from .importing.drops import accept_files
+from .navigation.navigator import Navigator
+from .preferences import Preference
+from .services.rescoring import LibraryMonitor, Rescorer
+from .services.running import Services
+from .status.activity_strip import ActivityStrip
+from .status.failures import FailureReporter
+from .status.sample_banner import SampleBanner
+from .widgets.splitter import PaneSplitter
 
 GEOMETRY = Preference("geometry", QByteArray())
 FIRST_SIZE = QSize(1320, 820)
@@ -32,17 +32,17 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("Hamlight")
         self.setAcceptDrops(True)
-        self.controller = controller = Controller()
+        self.session = session = LibrarySession()
         self.selection = Selection()
-        self.libraries = Libraries(controller, library_path)
-        self.libraries.open_own()  # first, so that it opens while the panes are built
-        self.navigator = Navigator(controller, self.selection, self._make_page)
-        self.commands = Actions(self, controller, self.selection, self.navigator, self.libraries)
-        self.failures = Failures(self, self.commands.dialogs.recover)
+        self.switcher = LibrarySwitcher(session, library_path)
+        self.switcher.open_own()  # first, so that it opens while the panes are built
+        self.navigator = Navigator(session, self.selection, self._make_page)
+        self.commands = Actions(self, session, self.selection, self.navigator, self.switcher)
+        self.failures = FailureReporter(self, self.commands.dialogs.recover)
         self._add_menus()
         self._lay_out()
         self._start_background_work()
-        controller.failed.connect(self.failures.show)
+        session.failed.connect(self.failures.show)
         self.navigator.restore()
         self._restore_geometry()
 
@@ -55,11 +55,11 @@ class MainWindow(QMainWindow):
     def shut_down(self) -> None:
         GEOMETRY.set(self.saveGeometry())
         self._background.stop()
-        self.controller.close()
-        self.libraries.discard_sample()
+        self.session.close()
+        self.switcher.discard_sample()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self.controller.state:
+        if self.session.state:
             accept_files(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -79,16 +79,16 @@ class MainWindow(QMainWindow):
         layout = QVBoxLayout(centre)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(SampleBanner(self.controller, self.libraries.open_own))
+        layout.addWidget(SampleBanner(self.session, self.switcher.open_own))
         layout.addWidget(
-            Splitter("main", self.navigator.sidebar, self.navigator.pages, left=196), 1
+            PaneSplitter("main", self.navigator.sidebar, self.navigator.pages, left=196), 1
         )
-        layout.addWidget(ActivityStrip(self.controller))
+        layout.addWidget(ActivityStrip(self.session))
 
     def _start_background_work(self) -> None:
-        Rescorer(self.controller)
-        LibraryWatcher(self.controller)
-        self._background = Background(self.controller, self)
+        Rescorer(self.session)
+        LibraryMonitor(self.session)
+        self._background = Services(self.session, self)
         self._background.tray.window_wanted.connect(self.come_forward)
         self._background.tray.unsure_wanted.connect(lambda: self.navigator.go_to("unsure"))
         self.commands.sync.triggered.connect(self._background.sync_now)
@@ -102,26 +102,26 @@ class MainWindow(QMainWindow):
         """Pages are imported when first wanted, to keep the launch quick."""
         commands = self.commands
         if name == "teach":
-            from app.teach.page import TeachPage
+            from .teach.page import TeachPage
 
             return TeachPage(
-                self.controller, self.selection, commands.spam, commands.ham, commands.skip
+                self.session, self.selection, commands.spam, commands.ham, commands.skip
             )
         if name == "statistics":
-            from app.statistics.page import StatisticsPage
+            from .statistics.page import StatisticsPage
 
-            return StatisticsPage(self.controller)
+            return StatisticsPage(self.session)
         if name == "textbook":
-            from app.textbook.page import TextbookPage
+            from .textbook.page import TextbookPage
 
             return TextbookPage()
         if name == "unopened":
-            from app.backups.unopened import UnopenedPage
+            from .backups.unopened import UnopenedPage
 
             dialogs = commands.dialogs
             return UnopenedPage(
-                self.controller, self.libraries.open_own, dialogs.recover, dialogs.restore
+                self.session, self.switcher.open_own, dialogs.recover, dialogs.restore
             )
-        from app.navigation.welcome import Welcome
+        from .navigation.welcome import Welcome
 
         return Welcome(commands.import_mail.trigger, commands.sample.trigger)

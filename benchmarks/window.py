@@ -20,9 +20,9 @@ from PySide6.QtWidgets import QApplication
 
 from app import preferences
 from app.application import SWITCH_SECONDS
-from app.control.upkeep import PAUSE_MILLISECONDS
-from app.control.values import Change
+from app.core.values import Change
 from app.main_window import MainWindow
+from app.services.rescoring import PAUSE_MILLISECONDS
 from app.theme import style
 from nbcore import Library
 from nbcore.results import Progress
@@ -34,7 +34,7 @@ SEARCHES = ("linux", "free money", "the", "sept", "zzzz")
 class Stopwatch:
     def __init__(self, library: Path) -> None:
         self.window = MainWindow(library)
-        self.controller = self.window.controller
+        self.session = self.window.session
         self.pane = self.window.navigator.pages.mail.pane
         self.window.resize(1280, 720)
         self.window.show()
@@ -57,7 +57,7 @@ class Stopwatch:
     def time(self, act: Callable[[], object], done: Callable[[], bool] | None = None) -> float:
         start = time.perf_counter()
         act()
-        self.until(done or (lambda: self.controller.idle))
+        self.until(done or (lambda: self.session.idle))
         return time.perf_counter() - start
 
     def press(self, key: str) -> None:
@@ -87,17 +87,17 @@ class Stopwatch:
         def work(library: Library, progress: Progress) -> None:
             library.import_mail([mbox], "none", progress=progress)
 
-        task = self.controller.run_long("Importing", work, changes=Change.EVERYTHING)
+        task = self.session.run_long("Importing", work, changes=Change.EVERYTHING)
         shown: list[str] = []
         self.window.navigator.pages.mail.reader.loaded.connect(lambda: shown.append("message"))
-        self.controller.noticed.connect(lambda _: shown.append("notice"))
+        self.session.noticed.connect(lambda _: shown.append("notice"))
         self.pane.list.messages.rescored.connect(lambda _: shown.append("rows"))
 
         def is_shown() -> bool:
             return "notice" in shown and {"message", "rows"} <= set(shown[shown.index("notice") :])
 
         times = []
-        while task in self.controller.tasks and len(times) < CLICKS:
+        while task in self.session.tasks and len(times) < CLICKS:
             self.press("J")
             self.rest(0.15)
             self.until(
@@ -107,11 +107,11 @@ class Stopwatch:
             times.append(self.time(partial(self.press, self.true_key()), is_shown))
             self.rest(0.15)
         task.cancel()
-        self.until(lambda: self.controller.idle)
+        self.until(lambda: self.session.idle)
         return times
 
     def counts_current(self) -> float:
-        return self.time(lambda: None, lambda: not self.controller.state.stats.updating)
+        return self.time(lambda: None, lambda: not self.session.state.stats.updating)
 
     def frames(self) -> list[float]:
         """Scrolling through rows that have not been read yet."""
@@ -130,7 +130,7 @@ class Stopwatch:
 def measure(watch: Stopwatch, mbox: Path) -> dict[str, float]:
     go, search = watch.window.navigator.go_to, watch.window.navigator.search.search_for
     watch.rest(1.5)
-    watch.until(lambda: watch.controller.idle)
+    watch.until(lambda: watch.session.idle)
     labelling, opening = watch.clicks()
     found = {"click": np.median(labelling), "click 95": np.percentile(labelling, 95)}
     found["open"] = np.median(opening)

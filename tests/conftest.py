@@ -15,6 +15,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """On Linux the scripts install every program, so in CI a missing one is a failure."""
+    report = yield
+    in_ci = os.environ.get("CI") == "true" and sys.platform == "linux"
+    if in_ci and report.skipped and "not installed" in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report
+
+
 @pytest.fixture
 def library(tmp_path):
     with Library(tmp_path / "library.db") as opened:

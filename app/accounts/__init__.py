@@ -1,1 +1,1 @@
-"""Mail that keeps arriving: accounts, watched folders and sender rules."""
+"""Adding IMAP accounts, and deciding what moves in them."""

@@ -18,15 +18,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.accounts.errand import run_errand
-from app.accounts.password import password_field, where_passwords_go
-from app.control.controller import Controller
-from app.control.values import Change
-from app.widgets.basic import button, label
-from app.widgets.dialogs import MessageDialog
-from app.wording import tr
 from nbcore.account_values import USUAL_PORTS, Account, NoPasswordError, Server
 from nbcore.imap import account_sync, passwords
+
+from ..core.session import LibrarySession
+from ..core.threads import run_errand
+from ..core.values import Change
+from ..widgets.basic import button, label
+from ..widgets.dialogs import MessageDialog
+from ..wording import tr
+from .password import password_field, where_passwords_go
 
 if TYPE_CHECKING:
     from nbcore import Library
@@ -37,7 +38,7 @@ Role = QDialogButtonBox.ButtonRole
 class AccountDialog(MessageDialog):
     def __init__(
         self,
-        controller: Controller,
+        session: LibrarySession,
         parent: QWidget,
         account: Account | None,
         saved: Callable[[Account, str], object],
@@ -46,7 +47,7 @@ class AccountDialog(MessageDialog):
         text = tr("Hamlight reads mail without marking it read, and moves none until you say so.")
         super().__init__(parent, heading, text)
         self.setWindowTitle(heading)
-        self._controller = controller
+        self._session = session
         self._account = account
         self._saved = saved
         self._add_fields(account.server if account else Server("", ""))
@@ -156,7 +157,7 @@ class AccountDialog(MessageDialog):
             self._saved(account, password)
             self.done(self.DialogCode.Accepted)
 
-        self._controller.run(
+        self._session.run(
             store, finish, failed=self._show_failure, changes=Change.VERDICTS, owner=self
         )
 

@@ -6,29 +6,30 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from app.accounts.preview import reason_name
-from app.accounts.table import Table, TableSection
-from app.control.controller import Controller
-from app.widgets.basic import label
-from app.widgets.dialogs import close_button
-from app.wording import long_date, messages, subject_line, tr
 from nbcore.account_values import INTO_JUNK, Account, LoggedMove
 
+from ..core.session import LibrarySession
+from ..widgets.basic import label
+from ..widgets.dialogs import close_button
+from ..widgets.table import TableSection, ValueTable
+from ..wording import long_date, messages, subject_line, tr
+from .move_preview import reason_name
+
 if TYPE_CHECKING:
-    from app.accounts.listening import Listening
+    from ..services.account_sync import AccountSync
 
 
 class MoveLog(QDialog):
     def __init__(
-        self, controller: Controller, parent: QWidget, account: Account, listening: Listening
+        self, session: LibrarySession, parent: QWidget, account: Account, sync: AccountSync
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Moves"))
-        self._controller = controller
+        self._session = session
         self._account = account
-        self._listening = listening
+        self._sync = sync
         self._shown: list[LoggedMove] = []
-        self.table = Table(
+        self.table = ValueTable(
             tr("Moves"),
             [tr("When"), tr("From"), tr("Subject"), tr("Moved to"), tr("Why")],
             wide=(1, 2),
@@ -46,14 +47,14 @@ class MoveLog(QDialog):
         QVBoxLayout(self).addWidget(section)
         self.resize(900, 480)
         self.table.itemSelectionChanged.connect(self._enable)
-        listening.changed.connect(self._load)
+        sync.changed.connect(self._load)
         self._enable()
         self._load()
 
     def _load(self) -> None:
         id = self._account.id
-        if any(account.id == id for account in self._listening.accounts):
-            self._controller.run(
+        if any(account.id == id for account in self._sync.accounts):
+            self._session.run(
                 lambda library: library.accounts.log(id), self._show, owner=self, key="moves"
             )
 
@@ -73,11 +74,9 @@ class MoveLog(QDialog):
 
         def asked(count: int) -> None:
             self._note.setText(tr("{count} to go back.").format(count=messages(count)))
-            self._listening.sync_now()
+            self._sync.sync_now()
 
-        self._controller.run(
-            lambda library: library.accounts.undo_moves(id, moves), asked, owner=self
-        )
+        self._session.run(lambda library: library.accounts.undo_moves(id, moves), asked, owner=self)
 
 
 def _cells(move: LoggedMove) -> list[str]:

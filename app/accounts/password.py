@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
-from app.accounts.errand import run_errand
-from app.widgets.dialogs import MessageDialog
-from app.wording import tr
 from nbcore.account_values import Server
 from nbcore.imap import passwords
+
+from ..core.threads import run_errand
+from ..widgets.dialogs import MessageDialog
+from ..wording import tr
 
 
 def password_field() -> QLineEdit:

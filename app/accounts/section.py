@@ -5,32 +5,33 @@ from typing import cast
 
 from PySide6.QtWidgets import QHBoxLayout
 
-from app.accounts.errand import run_errand
-from app.accounts.listening import Listening
-from app.accounts.move_log import MoveLog
-from app.accounts.preview import review_moves
-from app.accounts.table import Table, TableSection
-from app.control.controller import Controller
-from app.widgets.basic import button, label
-from app.widgets.dialogs import ask, present
-from app.wording import long_date, tr
 from nbcore.account_values import Account
+
+from ..core.session import LibrarySession
+from ..core.threads import run_errand
+from ..services.account_sync import AccountSync
+from ..widgets.basic import button, label
+from ..widgets.dialogs import ask, present
+from ..widgets.table import TableSection, ValueTable
+from ..wording import long_date, tr
+from .move_log import MoveLog
+from .move_preview import review_moves
 
 
 class AccountsSection(TableSection):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, session: LibrarySession) -> None:
         super().__init__(
             tr("IMAP accounts"),
             tr("Optional. With an account, new mail is scored as it arrives, and spam can move."),
-            Table(
+            ValueTable(
                 tr("Accounts"),
                 [tr("Account"), tr("Moving spam"), tr("Last synced")],
                 wide=(0,),
                 empty=tr("No accounts, so Hamlight makes no connections."),
             ),
         )
-        self._controller = controller
-        self._listening = cast(Listening, controller.findChild(Listening))
+        self._session = session
+        self._sync = cast(AccountSync, session.findChild(AccountSync))
         self._activity = label(wrap=True)
         self._moving = button("", self._switch_moving)
         self._log = button(tr("Show Mo&ves…"), self._show_log)
@@ -44,26 +45,26 @@ class AccountsSection(TableSection):
         self.add_button(tr("&Edit…"), lambda: self._edit(self._account()), needs_row=True)
         self.add_button(tr("&Remove…"), self._remove, needs_row=True)
         self.buttons.addStretch()
-        self.add_button(tr("&Sync Now"), self._listening.sync_now, needs_row=True)
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.add_button(tr("&Sync Now"), self._sync.sync_now, needs_row=True)
+        self.table.setSelectionMode(ValueTable.SelectionMode.SingleSelection)
         self.table.itemSelectionChanged.connect(self._show_chosen)
-        self._listening.changed.connect(self._show)
+        self._sync.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         moving = {"off": tr("Off"), "on": tr("On"), "paused": tr("Paused")}
         self.table.fill(
             (each, [each.server.name, moving[each.moving], _last_synced(each)])
-            for each in self._listening.accounts
+            for each in self._sync.accounts
         )
         self._show_chosen()
 
     def _show_chosen(self) -> None:
         chosen = self.table.chosen()
         for part in (self._moving, self._log):
-            part.setVisible(bool(self._listening.accounts))
+            part.setVisible(bool(self._sync.accounts))
             part.setEnabled(bool(chosen))
-        self._activity.setText(self._listening.activity.get(chosen[0].id, "") if chosen else "")
+        self._activity.setText(self._sync.activity.get(chosen[0].id, "") if chosen else "")
         self._activity.setVisible(bool(self._activity.text()))
         for account in chosen:
             verbs = {
@@ -78,20 +79,20 @@ class AccountsSection(TableSection):
         return cast(Account, self.table.chosen()[0])
 
     def _edit(self, account: Account | None) -> None:
-        from app.accounts.account_dialog import AccountDialog  # it loads the network code
+        from .account_dialog import AccountDialog  # it loads the network code
 
-        present(AccountDialog(self._controller, self, account, self._listening.sign_in))
+        present(AccountDialog(self._session, self, account, self._sync.sign_in))
 
     def _remove(self) -> None:
         from nbcore.imap import passwords
 
-        account, listening = self._account(), self._listening
+        account, sync = self._account(), self._sync
 
         def remove() -> None:
-            listening.drop(account.id)
-            self._controller.run(lambda library: library.accounts.remove(account.id))
-            listening.refresh()
-            run_errand(listening, partial(passwords.forget, account.server))
+            sync.drop(account.id)
+            self._session.run(lambda library: library.accounts.remove(account.id))
+            sync.refresh()
+            run_errand(sync, partial(passwords.forget, account.server))
 
         ask(
             self,
@@ -104,13 +105,13 @@ class AccountsSection(TableSection):
     def _switch_moving(self) -> None:
         account = self._account()
         if account.moving == "on":
-            self._controller.run(lambda library: library.accounts.stop_moving(account.id))
-            self._listening.refresh()
+            self._session.run(lambda library: library.accounts.stop_moving(account.id))
+            self._sync.refresh()
         else:
-            review_moves(self._controller, self, account, self._listening.sync_now)
+            review_moves(self._session, self, account, self._sync.sync_now)
 
     def _show_log(self) -> None:
-        present(MoveLog(self._controller, self, self._account(), self._listening))
+        present(MoveLog(self._session, self, self._account(), self._sync))
 
 
 def _last_synced(account: Account) -> str:

@@ -2,28 +2,29 @@
 
 from collections.abc import Callable
 
-from app.control.controller import Controller
-from app.failures import recovery_offer, unexpected
-from app.widgets.basic import button
-from app.widgets.placeholder import Placeholder
-from app.wording import tr
 from nbcore.errors import DamagedLibraryError, HamlightError
+
+from ..core.session import LibrarySession
+from ..status.failures import recovery_offer, unexpected
+from ..widgets.basic import button
+from ..widgets.placeholder import Placeholder
+from ..wording import tr
 
 Command = Callable[[], object]
 
 
 class UnopenedPage(Placeholder):
     def __init__(
-        self, controller: Controller, retry: Command, recover: Command, restore: Command
+        self, session: LibrarySession, retry: Command, recover: Command, restore: Command
     ) -> None:
         super().__init__()
         self._recover = button(tr("Recover"), recover, "primary")
         self.buttons.addWidget(self._recover)
         self.buttons.addWidget(button(tr("Restore from Backup…"), restore))
         self.buttons.addWidget(button(tr("Try Again"), retry))
-        if controller.failure:
-            self._show(controller.failure)
-        controller.open_failed.connect(self._show)
+        if session.failure:
+            self._show(session.failure)
+        session.open_failed.connect(self._show)
 
     def _show(self, error: Exception) -> None:
         damaged = isinstance(error, DamagedLibraryError)

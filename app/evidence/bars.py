@@ -4,10 +4,11 @@ from PySide6.QtCore import QObject, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QProgressBar, QWidget
 
-from app.theme.colours import colours
-from app.theme.painting import LEFT, RIGHT, fill_rounded, font, glide, paint_bar
-from app.wording import model_name, percent, tr, verdict_name
 from nbcore.results import Label, ModelName
+
+from ..theme.colours import colours
+from ..theme.painting import LEFT, RIGHT, fill_rounded, font, glide, paint_bar
+from ..wording import model_name, percent, tr, verdict_name
 
 INSET = 8
 

@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from app.evidence import words
-from app.evidence.bars import INSET, ModelBar, PosteriorBar
-from app.evidence.ledger import Ledger
-from app.theme.painting import font, icon
-from app.widgets.basic import ElidedLabel, label
-from app.wording import model_name, tr
 from nbcore.results import Explanation, ModelName, Needs, Row
+
+from ..theme.painting import font, icon
+from ..widgets.basic import ElidedLabel, label
+from ..wording import model_name, tr
+from . import words
+from .bars import INSET, ModelBar, PosteriorBar
+from .evidence_list import EvidenceList
 
 
 class EvidencePanel(QWidget):
@@ -38,7 +39,7 @@ class EvidencePanel(QWidget):
             ModelBar("logistic", tr("Learns most from close calls. Click for its evidence.")),
         ]
         self._why = _caption(tr("Why"), bold=True)
-        self.list = Ledger()
+        self.list = EvidenceList()
         self._lay_out()
         for bar in self._model_bars:
             bar.clicked.connect(partial(self._choose, bar))

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from app.wording import number, signed, still_needed, tr
 from nbcore.results import Evidence, Needs, Row
+
+from ..wording import number, signed, still_needed, tr
 
 _PATTERNS = {"message-id shape", "date shape", "header order", "markup"}  # unreadable when cut
 _ADDRESS = r"([^\s<]+@[^\s>,]+)"

@@ -4,21 +4,22 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QRadioButton, QWidget
 
-from app.control.controller import Controller
-from app.widgets.dialogs import MessageDialog, present
-from app.wording import messages, tr
 from nbcore.export.writers import ExportFormat
 
+from ..core.session import LibrarySession
+from ..widgets.dialogs import MessageDialog, present
+from ..wording import messages, tr
 
-def export(controller: Controller, parent: QWidget, ids: list[int]) -> None:
-    present(ExportDialog(controller, parent, ids))
+
+def export(session: LibrarySession, parent: QWidget, ids: list[int]) -> None:
+    present(ExportDialog(session, parent, ids))
 
 
 class ExportDialog(MessageDialog):
-    def __init__(self, controller: Controller, parent: QWidget, ids: list[int]) -> None:
+    def __init__(self, session: LibrarySession, parent: QWidget, ids: list[int]) -> None:
         heading = tr("Export {count}").format(count=messages(len(ids)))
         super().__init__(parent, heading, tr("Messages are copied whole, with their attachments."))
-        self._controller = controller
+        self._session = session
         self._ids = ids
         self._kinds: dict[ExportFormat, QRadioButton] = {
             "mbox": QRadioButton(tr("One &mbox file, for Thunderbird or Apple Mail")),
@@ -45,12 +46,12 @@ class ExportDialog(MessageDialog):
         )
         if not name:
             return
-        controller, ids, path = self._controller, self._ids, Path(name)
+        session, ids, path = self._session, self._ids, Path(name)
         overwrite = is_file and path.exists()
         done = tr("Exported {count} to {path}.")
-        controller.run_long(
+        session.run_long(
             tr("Exporting…"),
             lambda library, progress: library.export(ids, path, kind, overwrite, progress),
-            lambda count: controller.notify(done.format(count=messages(count), path=path)),
+            lambda count: session.notify(done.format(count=messages(count), path=path)),
         )
         super().accept()

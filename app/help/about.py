@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import resources
-from app.widgets.basic import label
-from app.wording import tr
+from .. import resources
+from ..widgets.basic import label
+from ..wording import tr
+from .licences import licence_text
 
 ICON_SIZE = 80
 
@@ -45,7 +46,7 @@ class AboutDialog(QDialog):
         top.addWidget(picture)
         top.addLayout(words, 1)
 
-        licences = QPlainTextEdit(resources.licences(), readOnly=True)
+        licences = QPlainTextEdit(licence_text(), readOnly=True)
         licences.setAccessibleName(tr("Third-party licences"))
         licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

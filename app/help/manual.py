@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-import resources
-from app.help.pages import read_pages
-from app.theme.colours import colours
-from app.theme.painting import font, icon
-from app.widgets.basic import label
-from app.widgets.dialogs import ask
-from app.wording import tr
+from .. import resources
+from ..theme.colours import colours
+from ..theme.painting import font, icon
+from ..widgets.basic import label
+from ..widgets.dialogs import ask
+from ..wording import tr
+from .pages import read_pages
 
 _PAGE_STYLE = """
     a {{ color: {accent}; }}
@@ -55,7 +55,7 @@ class ManualWindow(QDialog):
         self._browser.setAccessibleName(tr("Manual page"))
         self._browser.setProperty("role", "bare")
         self._browser.setFont(font(1.05))
-        self._browser.setSearchPaths([str(resources.manual_folder())])
+        self._browser.setSearchPaths([str(resources.MANUAL)])
         self._browser.document().setDocumentMargin(24)
         self._browser.anchorClicked.connect(self._follow)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-import resources
+from .. import resources
 
 # In reading order. The pages for contributors follow these.
 _FIRST = (
@@ -22,7 +22,7 @@ _FIRST = (
 )
 
 
-class Page(NamedTuple):
+class ManualPage(NamedTuple):
     name: str  # of its file, which links use
     title: str
     markdown: str
@@ -36,13 +36,13 @@ class Page(NamedTuple):
         return str(parser.renderer.render(tokens, parser.options, {}))
 
 
-def read_pages() -> list[Page]:
-    return [_read(path) for path in sorted(resources.manual_folder().glob("*.md"), key=_place)]
+def read_pages() -> list[ManualPage]:
+    return [_read(path) for path in sorted(resources.MANUAL.glob("*.md"), key=_place)]
 
 
-def _read(path: Path) -> Page:
+def _read(path: Path) -> ManualPage:
     markdown = path.read_text(encoding="utf-8")
-    return Page(path.name, markdown.partition("\n")[0].lstrip("# "), markdown)
+    return ManualPage(path.name, markdown.partition("\n")[0].lstrip("# "), markdown)
 
 
 def _place(path: Path) -> tuple[int, str]:

@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.importing.drops import accept_files
-from app.importing.folders import COUNT, FOLDER, OUTCOME, FolderModel
-from app.importing.places import Places
-from app.importing.survey import Preview, Survey
-from app.widgets.basic import button, label
-from app.wording import counted, messages, tr
+from ..widgets.basic import button, label
+from ..wording import counted, messages, tr
+from .drops import accept_files
+from .folders import COUNT, FOLDER, OUTCOME, FolderModel
+from .scan import FolderPreview, FolderScan
+from .source_buttons import SourceButtons
 
 MOST_PROBLEMS = 3
 
@@ -35,8 +35,8 @@ class ImportDialog(QDialog):
         self.paths: list[Path] = []
         self.folders = FolderModel(self)
         self._watch = QCheckBox(tr("Keep &watching these folders for new mail"))
-        self._survey = Survey(self)
-        self._places = Places()
+        self._scan = FolderScan(self)
+        self._sources = SourceButtons()
         self._problems = label(role="error", wrap=True)
         self._total = label(role="muted")
         self._empty = label(role="muted", wrap=True)
@@ -48,20 +48,20 @@ class ImportDialog(QDialog):
 
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.finished.connect(self._survey.stop)
+        self.finished.connect(self._scan.stop)
         self.folders.dataChanged.connect(self._show_state)
-        self._places.chosen.connect(self.add)
-        self._survey.programs_found.connect(self._places.offer)
-        self._survey.found.connect(self._show_found)
-        self._survey.refused.connect(self._show_problems)
-        self._survey.progressed.connect(lambda: self.folders.refresh(COUNT, COUNT))
-        self._survey.look_for_programs()
+        self._sources.chosen.connect(self.add)
+        self._scan.programs_found.connect(self._sources.offer)
+        self._scan.found.connect(self._show_found)
+        self._scan.refused.connect(self._show_problems)
+        self._scan.progressed.connect(lambda: self.folders.refresh(COUNT, COUNT))
+        self._scan.look_for_programs()
         self._show_problems([])
         self._show_state()
 
     def add(self, paths: list[Path]) -> None:
         if paths:
-            self._survey.add(paths)
+            self._scan.add(paths)
             self._show_state()
 
     def paths_to_watch(self) -> list[Path]:
@@ -125,7 +125,7 @@ class ImportDialog(QDialog):
                 tr("Hamlight copies your mail, and never changes the files that it reads."), "muted"
             )
         )
-        layout.addWidget(self._places)
+        layout.addWidget(self._sources)
         layout.addWidget(self._problems)
         layout.addWidget(self._empty, 1)
         layout.addWidget(self._preview, 1)
@@ -136,7 +136,7 @@ class ImportDialog(QDialog):
         folders = (preview.folders[0] for preview in self.folders.included())
         return [folder.path for folder in folders if not folder.is_lone_message]
 
-    def _show_found(self, paths: list[Path], previews: list[Preview]) -> None:
+    def _show_found(self, paths: list[Path], previews: list[FolderPreview]) -> None:
         self.paths += [path for path in paths if path not in self.paths]
         self.folders.add(previews)
         self._show_state()
@@ -149,7 +149,7 @@ class ImportDialog(QDialog):
         self._problems.setVisible(bool(lines))
 
     def _show_state(self) -> None:
-        searching, included = self._survey.searches > 0, self.folders.included()
+        searching, included = self._scan.searches > 0, self.folders.included()
         invitation = tr(
             "Choose your mail above, or drop it here.\n\n"
             "Hamlight reads Thunderbird, Apple Mail, Outlook (.pst, .ost, .msg),\n"

@@ -9,27 +9,28 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from app.control.controller import Controller
-from app.control.values import Change
-from app.importing.dialog import ImportDialog
-from app.importing.summary import SummaryDialog, one_line
-from app.widgets.dialogs import present
-from app.wording import tr
 from nbcore.results import ImportSummary, Progress
+
+from ..core.session import LibrarySession
+from ..core.values import Change
+from ..widgets.dialogs import present
+from ..wording import tr
+from .dialog import ImportDialog
+from .summary import SummaryDialog, one_line
 
 if TYPE_CHECKING:
     from nbcore import Library
 
 
-def import_mail(controller: Controller, parent: QWidget, paths: Sequence[Path] = ()) -> None:
+def import_mail(session: LibrarySession, parent: QWidget, paths: Sequence[Path] = ()) -> None:
     """Open the import dialog, already previewing `paths` if there are any."""
     dialog = ImportDialog(parent)
-    dialog.accepted.connect(partial(_start, controller, parent, dialog))
+    dialog.accepted.connect(partial(_start, session, parent, dialog))
     dialog.add(list(paths))
     present(dialog)
 
 
-def _start(controller: Controller, parent: QWidget, dialog: ImportDialog) -> None:
+def _start(session: LibrarySession, parent: QWidget, dialog: ImportDialog) -> None:
     paths, choices, watched = dialog.paths, dialog.folders.choices(), dialog.paths_to_watch()
 
     def job(library: Library, progress: Progress) -> ImportSummary:
@@ -42,8 +43,6 @@ def _start(controller: Controller, parent: QWidget, dialog: ImportDialog) -> Non
     def report(summary: ImportSummary) -> None:
         # A line, not a dialog: the user may be labelling by now, and keys would land in it.
         details = tr("Details") if summary.skipped else ""
-        controller.notify(
-            one_line(summary), details, lambda: present(SummaryDialog(parent, summary))
-        )
+        session.notify(one_line(summary), details, lambda: present(SummaryDialog(parent, summary)))
 
-    controller.run_long(tr("Importing…"), job, report, changes=Change.EVERYTHING, owner=parent)
+    session.run_long(tr("Importing…"), job, report, changes=Change.EVERYTHING, owner=parent)

@@ -5,11 +5,12 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from app.importing.survey import Preview
-from app.widgets.basic import plain_tip
-from app.wording import counted, number, tr
 from nbcore.results import ImportLabel, Label
 from nbcore.sources import Role
+
+from ..widgets.basic import plain_tip
+from ..wording import counted, number, tr
+from .scan import FolderPreview
 
 Choice = ImportLabel | Literal["skip"]
 Index = QModelIndex | QPersistentModelIndex
@@ -21,8 +22,8 @@ _TOP = QModelIndex()
 
 
 @dataclass(slots=True)
-class _Line:
-    preview: Preview
+class _FolderRow:
+    preview: FolderPreview
     role: Role
     label: Label | None  # for the whole folder
     included: bool = True
@@ -35,16 +36,16 @@ class _Line:
 class FolderModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._lines: list[_Line] = []
+        self._lines: list[_FolderRow] = []
         self._use_marks = True
 
-    def add(self, previews: list[Preview]) -> None:
+    def add(self, previews: list[FolderPreview]) -> None:
         shown = {folder.key for line in self._lines for folder in line.preview.folders}
         self.beginResetModel()
         for preview in previews:
             if any(folder.key not in shown for folder in preview.folders):
                 role = preview.folders[0].role
-                self._lines.append(_Line(preview, role, "spam" if role == "junk" else None))
+                self._lines.append(_FolderRow(preview, role, "spam" if role == "junk" else None))
         self.endResetModel()
 
     def use_marks(self, use: bool) -> None:
@@ -61,7 +62,7 @@ class FolderModel(QAbstractTableModel):
             last = self.index(len(self._lines) - 1, last_column)
             self.dataChanged.emit(self.index(0, first_column), last)
 
-    def included(self) -> list[Preview]:
+    def included(self) -> list[FolderPreview]:
         return [line.preview for line in self._lines if line.included]
 
     def choices(self) -> dict[str, Choice]:
@@ -116,14 +117,14 @@ class FolderModel(QAbstractTableModel):
         self.refresh(FOLDER, ALL_HAM)
         return True
 
-    def _choice(self, line: _Line) -> Choice:
+    def _choice(self, line: _FolderRow) -> Choice:
         if not line.included:
             return "skip"
         if line.role == "junk":  # "auto" spares what the user starred or answered there
             return "auto" if line.label == "spam" and self._use_marks else line.label or "none"
         return line.label or ("auto" if self._use_marks else "none")
 
-    def _outcome(self, line: _Line) -> str:
+    def _outcome(self, line: _FolderRow) -> str:
         choice = self._choice(line)
         if choice == "skip":
             return tr("Not imported")
@@ -137,13 +138,13 @@ class FolderModel(QAbstractTableModel):
         return tr("From folders and marks") if mixed else tr("From your marks")
 
 
-def _name(preview: Preview) -> str:
+def _name(preview: FolderPreview) -> str:
     if len(preview.folders) == 1:
         return preview.folders[0].name
     return counted(len(preview.folders), tr("{n} message file"), tr("{n} message files"))
 
 
-def _ticked(line: _Line, column: int) -> bool | None:
+def _ticked(line: _FolderRow, column: int) -> bool | None:
     """None where there is no box to tick."""
     if column == FOLDER:
         return line.included

@@ -5,9 +5,10 @@ from collections import defaultdict
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
-from app.widgets.dialogs import MessageDialog
-from app.wording import counted, messages, number, tr
 from nbcore.results import ImportSummary, Skipped
+
+from ..widgets.dialogs import MessageDialog
+from ..wording import counted, messages, number, tr
 
 MOST_SOURCES = 1000  # listed under one reason
 

@@ -1,44 +1,44 @@
-"""Joins the sidebar, the search field and the pages, and remembers the place."""
+"""Joins the sidebar, the search field and the pages, and remembers the view."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from app.control.controller import Controller
-from app.control.selection import Selection
-from app.navigation.pages import Pages
-from app.navigation.places import places
-from app.navigation.search import SearchField
-from app.navigation.sidebar import Sidebar
-from app.preferences import Preference
+from ..core.selection import Selection
+from ..core.session import LibrarySession
+from ..core.views import views
+from ..preferences import Preference
+from .pages import PageStack
+from .search import SearchField
+from .sidebar import Sidebar
 
-PLACE = Preference("place", "all")
+LAST_VIEW = Preference("place", "all")
 
 
 class Navigator(QObject):
     moved = Signal()
 
     def __init__(
-        self, controller: Controller, selection: Selection, make_page: Callable[[str], QWidget]
+        self, session: LibrarySession, selection: Selection, make_page: Callable[[str], QWidget]
     ) -> None:
         super().__init__()
         self._arriving = False
-        self.sidebar = Sidebar(controller)
+        self.sidebar = Sidebar(session)
         self.search = SearchField()
-        self.pages = Pages(controller, selection, make_page)
+        self.pages = PageStack(session, selection, make_page)
         self.sidebar.chosen.connect(self._arrive)
         self.search.searched.connect(self._search)
         self.search.finished.connect(self.focus_page)
         self.pages.currentChanged.connect(self._page_turned)
-        controller.search_requested.connect(self._search_all)
-        controller.leaving.connect(lambda: self.search.search_for(""))
+        session.search_requested.connect(self._search_all)
+        session.leaving.connect(lambda: self.search.search_for(""))
 
     def restore(self) -> None:
-        self.sidebar.go_to(PLACE.get() if PLACE.get() in places() else "all")
+        self.sidebar.go_to(LAST_VIEW.get() if LAST_VIEW.get() in views() else "all")
 
-    def go_to(self, place: str) -> None:
-        self.sidebar.go_to(place)
+    def go_to(self, view: str) -> None:
+        self.sidebar.go_to(view)
         self.focus_page()
 
     def focus_page(self) -> None:
@@ -48,10 +48,10 @@ class Navigator(QObject):
         elif page:
             page.setFocus()
 
-    def _arrive(self, place: str) -> None:
-        PLACE.set(place)
+    def _arrive(self, view: str) -> None:
+        LAST_VIEW.set(view)
         self._arriving = True  # arrow keys in the sidebar keep the keyboard there
-        self.pages.go_to(place)
+        self.pages.go_to(view)
         self._arriving = False
 
     def _page_turned(self) -> None:
@@ -61,7 +61,7 @@ class Navigator(QObject):
 
     def _search(self, text: str) -> None:
         self.pages.search(text)
-        if text and places()[self.pages.place].page != "mail":
+        if text and views()[self.pages.view].page != "mail":
             self.sidebar.go_to("all")
 
     def _search_all(self, text: str) -> None:

@@ -1,35 +1,35 @@
-"""Shows the page for a place, building each page only when it is first wanted."""
+"""Shows the page for a view, building each page only when it is first wanted."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from app.control.controller import Controller
-from app.control.selection import Selection
-from app.inbox.page import MailPage
-from app.navigation.places import places
-from app.widgets.basic import frame
+from ..core.selection import Selection
+from ..core.session import LibrarySession
+from ..core.views import views
+from ..message_list.page import MailPage
+from ..widgets.basic import frame
 
 
-class Pages(QStackedWidget):
+class PageStack(QStackedWidget):
     def __init__(
-        self, controller: Controller, selection: Selection, make: Callable[[str], QWidget]
+        self, session: LibrarySession, selection: Selection, make: Callable[[str], QWidget]
     ) -> None:
         super().__init__()
-        self._controller = controller
+        self._session = session
         self._selection = selection
         self._make = make
-        self.place, self._search = "all", ""
-        self.mail = MailPage(controller, selection)
+        self.view, self._search = "all", ""
+        self.mail = MailPage(session, selection)
         self._pages: dict[str, QWidget] = {"opening": frame("paper"), "mail": self.mail}
         for page in self._pages.values():
             self.addWidget(page)
-        controller.leaving.connect(self._turn)
-        controller.open_failed.connect(self._turn)
-        controller.changed.connect(self._turn)
+        session.leaving.connect(self._turn)
+        session.open_failed.connect(self._turn)
+        session.changed.connect(self._turn)
 
-    def go_to(self, place: str) -> None:
-        self.place = place
+    def go_to(self, view: str) -> None:
+        self.view = view
         self._turn(afresh=True)
 
     def search(self, text: str) -> None:
@@ -47,12 +47,12 @@ class Pages(QStackedWidget):
             self._selection.select([])
             self.setCurrentWidget(page)
         if page is self.mail and (turning or afresh):
-            self.mail.pane.show_view(self.place, self._search)
+            self.mail.pane.show_view(self.view, self._search)
 
     def _page_name(self) -> str:
-        name, state = places()[self.place].page, self._controller.state
+        name, state = views()[self.view].page, self._session.state
         if name == "textbook":
             return name
         if state is None:
-            return "unopened" if self._controller.failure else "opening"
+            return "unopened" if self._session.failure else "opening"
         return name if state.stats.messages or name == "statistics" else "welcome"

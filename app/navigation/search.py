@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from app.theme.painting import icon
-from app.wording import tr
+from ..theme.painting import icon
+from ..wording import tr
 
 TYPING_MILLISECONDS = 150
 

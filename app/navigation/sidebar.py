@@ -1,4 +1,4 @@
-"""The left pane: places with their counts, and what the filter still needs."""
+"""The left pane: views with their counts, and what the filter still needs."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
@@ -12,12 +12,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.control.controller import Controller
-from app.navigation.places import places
-from app.theme.colours import colours
-from app.theme.painting import LEFT, RIGHT, Index, fill_rounded, font, icon, write_elided
-from app.widgets.basic import frame, label
-from app.wording import messages, number, still_needed, tr
+from ..core.session import LibrarySession
+from ..core.views import views
+from ..theme.colours import colours
+from ..theme.painting import LEFT, RIGHT, Index, fill_rounded, font, icon, write_elided
+from ..widgets.basic import frame, label
+from ..wording import messages, number, still_needed, tr
 
 KEY = Qt.ItemDataRole.UserRole
 COUNT = Qt.ItemDataRole.UserRole + 1
@@ -26,16 +26,16 @@ COUNT = Qt.ItemDataRole.UserRole + 1
 class Sidebar(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, session: LibrarySession) -> None:
         super().__init__()
-        self._controller = controller
-        self.list = PlaceList()
+        self._session = session
+        self.list = ViewList()
         self.list.setAccessibleName(tr("Views"))
         self.list.setProperty("role", "side")
-        self.list.setItemDelegate(PlaceDelegate(self.list))
+        self.list.setItemDelegate(ViewDelegate(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.items = self._add_places()
+        self.items = self._add_views()
         self._needs = label(role="muted", wrap=True)
         self._card = frame("card")
         self._card.hide()
@@ -50,25 +50,25 @@ class Sidebar(QWidget):
         layout.addWidget(self._card)
         self.setMinimumWidth(160)
         self.list.currentItemChanged.connect(lambda item: self.chosen.emit(item.data(KEY)))
-        controller.changed.connect(self._show_counts)
-        controller.open_failed.connect(self._show_counts)
+        session.changed.connect(self._show_counts)
+        session.open_failed.connect(self._show_counts)
 
-    def go_to(self, place: str) -> None:
-        self.list.setCurrentItem(self.items[place])
+    def go_to(self, view: str) -> None:
+        self.list.setCurrentItem(self.items[view])
 
-    def _add_places(self) -> dict[str, QListWidgetItem]:
+    def _add_views(self) -> dict[str, QListWidgetItem]:
         items, section = {}, ""
-        for key, place in places().items():
-            if place.section != section:
-                section = place.section
+        for key, view in views().items():
+            if view.section != section:
+                section = view.section
                 QListWidgetItem(section, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
-            items[key] = QListWidgetItem(icon(place.icon), place.name, self.list)
+            items[key] = QListWidgetItem(icon(view.icon), view.name, self.list)
             items[key].setData(KEY, key)
-            items[key].setToolTip(place.about)
+            items[key].setToolTip(view.about)
         return items
 
     def _show_counts(self) -> None:
-        stats = self._controller.state.stats if self._controller.state else None
+        stats = self._session.state.stats if self._session.state else None
         counts: dict[str, int] = {}
         if stats:
             counts.update(stats.views.items(), all=stats.messages)
@@ -84,12 +84,12 @@ class Sidebar(QWidget):
         self._card.setVisible(bool(needed))
 
 
-class PlaceList(QListWidget):
+class ViewList(QListWidget):
     def keyboardSearch(self, search: str) -> None:
         """S means Spam in this window. With nothing to label, it must not jump to Statistics."""
 
 
-class PlaceDelegate(QStyledItemDelegate):
+class ViewDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + (12 if index.data(KEY) else 18))
 

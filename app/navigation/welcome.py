@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
-import resources
-from app.theme.painting import font, icon
-from app.widgets.basic import button, frame, label
-from app.wording import tr
+from .. import resources
+from ..theme.painting import font, icon
+from ..widgets.basic import button, frame, label
+from ..wording import tr
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from app.widgets.dialogs import ask, tell
-from app.wording import tr
+from ..widgets.dialogs import ask, tell
+from ..wording import tr
 
 ENCODED = QUrl.ComponentFormattingOption.FullyEncoded  # look-alike letters show as xn-- names
 

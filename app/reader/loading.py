@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from app.reader.passage import Mark, Passage
 from nbcore.results import Evidence, Explanation, ModelName, Row
+
+from .display_text import DisplayText, Highlight
 
 if TYPE_CHECKING:
     from nbcore import Library
@@ -18,7 +19,7 @@ HEADER_CHARACTERS = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class DisplayedMessage:
     """The parts of a message that no click changes."""
 
     id: int
@@ -26,8 +27,8 @@ class Letter:
     sender_address: str
     recipients: str
     date: int | None
-    subject: Passage
-    body: Passage
+    subject: DisplayText
+    body: DisplayText
     attachments: list[tuple[str, int]]
 
 
@@ -38,41 +39,43 @@ class Assessment:
     row: Row
     chances: dict[ModelName, float]
     explanation: Explanation
-    subject_marks: list[Mark]
-    body_marks: list[Mark]
+    subject_highlights: list[Highlight]
+    body_highlights: list[Highlight]
 
 
 def load(
-    library: Library, message_id: int, model: ModelName, letter: Letter | None
-) -> tuple[Letter, Assessment] | None:
-    """Assess a message, reading it first unless `letter` is it. None if it has been removed."""
+    library: Library, message_id: int, model: ModelName, displayed: DisplayedMessage | None
+) -> tuple[DisplayedMessage, Assessment] | None:
+    """Assess a message, reading it first unless `displayed` is it. None if it has been removed."""
     from nbcore.models import posterior  # not at the top, where it would delay the first paint
 
     rows = library.rows([message_id])
     if not rows:
         return None
-    if letter is None or letter.id != message_id:
-        letter = _read(library, message_id)
+    if displayed is None or displayed.id != message_id:
+        displayed = _read(library, message_id)
     explanation = library.explain(message_id, model)
-    return letter, Assessment(
+    return displayed, Assessment(
         rows[0],
         {name: posterior(value) for name, value in library.log_odds(message_id).items()},
         explanation,
-        letter.subject.marks(_in_field(explanation, "subject")),
-        letter.body.marks(_in_field(explanation, "body")),
+        displayed.subject.highlights(_in_field(explanation, "subject")),
+        displayed.body.highlights(_in_field(explanation, "body")),
     )
 
 
-def _read(library: Library, message_id: int) -> Letter:
+def _read(library: Library, message_id: int) -> DisplayedMessage:
     message = library.read(message_id)
-    return Letter(
+    return DisplayedMessage(
         message_id,
         message.sender_name[:HEADER_CHARACTERS],
         message.sender_address[:HEADER_CHARACTERS],
         message.header("To")[:HEADER_CHARACTERS],
         message.date,
-        Passage(message.subject, SUBJECT_CHARACTERS),
-        Passage(message.text, BODY_CHARACTERS, [(a.start, a.end, a.url) for a in message.links]),
+        DisplayText(message.subject, SUBJECT_CHARACTERS),
+        DisplayText(
+            message.text, BODY_CHARACTERS, [(a.start, a.end, a.url) for a in message.links]
+        ),
         [(item.name or item.content_type, item.size) for item in message.attachments],
     )
 

@@ -5,14 +5,15 @@ import math
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
-from app.reader.links import offer_link
-from app.reader.loading import Assessment, Letter
-from app.reader.tinted_text import TintedText
-from app.reader.tints import full_strength
-from app.theme.painting import font, icon
-from app.widgets.basic import ElidedLabel, frame, label
-from app.wording import long_date, number, tr
 from nbcore.results import Evidence
+
+from ..theme.painting import font, icon
+from ..widgets.basic import ElidedLabel, frame, label
+from ..wording import long_date, number, tr
+from .links import offer_link
+from .loading import Assessment, DisplayedMessage
+from .tinted_text import TintedText
+from .tints import full_strength
 
 MARGIN = 20
 SUBJECT_LINES = 3
@@ -54,28 +55,28 @@ class MessageView(QFrame):
         layout.addWidget(self._cut)
         layout.addWidget(self._make_attachment_strip())
 
-    def show_letter(self, letter: Letter) -> None:
-        self.subject.show_passage(letter.subject)
+    def show_message(self, displayed: DisplayedMessage) -> None:
+        self.subject.show_text(displayed.subject)
         self._fit_subject()
-        self.body.show_passage(letter.body)
-        self._name.setText(letter.sender_name or letter.sender_address or tr("(no sender)"))
-        self._address.setText(letter.sender_address)
-        self._address.setVisible(bool(letter.sender_name))
-        self._recipients.setText(tr("To: {names}").format(names=letter.recipients))
-        self._recipients.setVisible(bool(letter.recipients))
-        self._date.setText("" if letter.date is None else long_date(letter.date))
-        listed = letter.attachments[:LISTED_ATTACHMENTS]
+        self.body.show_text(displayed.body)
+        self._name.setText(displayed.sender_name or displayed.sender_address or tr("(no sender)"))
+        self._address.setText(displayed.sender_address)
+        self._address.setVisible(bool(displayed.sender_name))
+        self._recipients.setText(tr("To: {names}").format(names=displayed.recipients))
+        self._recipients.setVisible(bool(displayed.recipients))
+        self._date.setText("" if displayed.date is None else long_date(displayed.date))
+        listed = displayed.attachments[:LISTED_ATTACHMENTS]
         names = [f"{name[:100]} ({_size(size)})" for name, size in listed]
-        self._attachments.setText(", ".join(names) + "…" * (listed != letter.attachments))
+        self._attachments.setText(", ".join(names) + "…" * (listed != displayed.attachments))
         self._attachment_strip.setVisible(bool(names))
         cut = tr("This message is very long. Its last {n} characters are not shown.")
-        self._cut.setText(cut.format(n=number(letter.body.left_out)))
-        self._cut.setVisible(letter.body.left_out > 0)
+        self._cut.setText(cut.format(n=number(displayed.body.left_out)))
+        self._cut.setVisible(displayed.body.left_out > 0)
 
     def show_assessment(self, assessment: Assessment) -> None:
         strongest = full_strength(assessment.explanation.evidence)
-        self.subject.show_marks(assessment.subject_marks, strongest)
-        self.body.show_marks(assessment.body_marks, strongest)
+        self.subject.show_highlights(assessment.subject_highlights, strongest)
+        self.body.show_highlights(assessment.body_highlights, strongest)
 
     def reveal(self, evidence: Evidence) -> None:
         self.subject.reveal(evidence)

@@ -5,30 +5,30 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
-from app.control.controller import Controller
-from app.control.selection import Selection
-from app.evidence.panel import EvidencePanel
-from app.reader.loading import Assessment, Letter, load
-from app.reader.message_view import MessageView
-from app.widgets.splitter import Splitter
+from ..core.selection import Selection
+from ..core.session import LibrarySession
+from ..evidence.panel import EvidencePanel
+from ..widgets.splitter import PaneSplitter
+from .loading import Assessment, DisplayedMessage, load
+from .message_view import MessageView
 
 
-class Reader(Splitter):
+class Reader(PaneSplitter):
     loaded = Signal()  # it shows the message that was last asked for
 
-    def __init__(self, controller: Controller, selection: Selection) -> None:
+    def __init__(self, session: LibrarySession, selection: Selection) -> None:
         self.message = MessageView()
         self.evidence = EvidencePanel()
         super().__init__("reader", self.message, self.evidence, right=304)
-        self._controller = controller
+        self._session = session
         self._selection = selection
         self._stale = False
         self._wanted: int | None = None
-        self._letter: Letter | None = None
+        self._displayed: DisplayedMessage | None = None
         self.evidence.model_chosen.connect(self._load)
         self.evidence.list.chosen.connect(self.message.reveal)
-        controller.changed.connect(self._refresh)
-        controller.leaving.connect(self._forget)
+        session.changed.connect(self._refresh)
+        session.leaving.connect(self._forget)
 
     def open(self, message_id: int | None) -> None:
         self._wanted = message_id
@@ -39,7 +39,7 @@ class Reader(Splitter):
             self._load()
 
     def _forget(self) -> None:
-        self._wanted = self._letter = None
+        self._wanted = self._displayed = None
 
     def _refresh(self) -> None:
         self._stale = True
@@ -50,22 +50,22 @@ class Reader(Splitter):
         self._stale = False
         if self._wanted is not None:
             job = partial(
-                load, message_id=self._wanted, model=self.evidence.model, letter=self._letter
+                load, message_id=self._wanted, model=self.evidence.model, displayed=self._displayed
             )
-            self._controller.run(job, self._show, owner=self, key=f"reader {id(self)}")
+            self._session.run(job, self._show, owner=self, key=f"reader {id(self)}")
 
-    def _show(self, loaded: tuple[Letter, Assessment] | None) -> None:
-        state = self._controller.state
+    def _show(self, loaded: tuple[DisplayedMessage, Assessment] | None) -> None:
+        state = self._session.state
         if loaded is None or state is None or loaded[0].id != self._wanted:
             return
-        letter, assessment = loaded
-        same = self._letter is not None and self._letter.id == letter.id
+        displayed, assessment = loaded
+        same = self._displayed is not None and self._displayed.id == displayed.id
         if not same:
-            self.message.show_letter(letter)
-        self._letter = letter
+            self.message.show_message(displayed)
+        self._displayed = displayed
         self.message.show_assessment(assessment)
         self.evidence.show_verdict(assessment.row, state.stats.needs)
         self.evidence.show_chances(assessment.chances, gliding=same)
         self.evidence.show_explanation(assessment.explanation)
-        self._selection.name_sender(letter.id, letter.sender_address, assessment.row.rule)
+        self._selection.name_sender(displayed.id, displayed.sender_address, assessment.row.rule)
         self.loaded.emit()

@@ -20,13 +20,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
-from app.evidence.words import describe
-from app.reader.passage import Mark, Passage
-from app.reader.tints import tint, tint_level
-from app.theme.colours import colours
-from app.widgets.basic import plain_tip
-from app.wording import tr
 from nbcore.results import Evidence
+
+from ..evidence.words import describe
+from ..theme.colours import colours
+from ..widgets.basic import plain_tip
+from ..wording import tr
+from .display_text import DisplayText, Highlight
+from .tints import tint, tint_level
 
 LINE_SPACING = 4.0
 
@@ -41,40 +42,42 @@ class TintedText(QTextBrowser):
         self.setUndoRedoEnabled(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.marks: list[Mark] = []
-        self._passage = Passage("", 0)
+        self.highlights: list[Highlight] = []
+        self._display_text = DisplayText("", 0)
         self._strongest = 1.0
         self._found: Evidence | None = None
         self._boxes: dict[tuple[int, int], list[QRectF]] = {}
         self.anchorClicked.connect(self._choose_link)
 
-    def show_passage(self, passage: Passage) -> None:
-        self._passage, self.marks, self._found = passage, [], None
+    def show_text(self, display_text: DisplayText) -> None:
+        self._display_text, self.highlights, self._found = display_text, [], None
         self._boxes.clear()
         self.clear()
         # For every line, Qt would search the rest of an endless word for a place to break it.
         wrap = QTextOption.WrapMode
         self.setWordWrapMode(
-            wrap.WrapAnywhere if passage.has_endless_word else wrap.WrapAtWordBoundaryOrAnywhere
+            wrap.WrapAnywhere
+            if display_text.has_endless_word
+            else wrap.WrapAtWordBoundaryOrAnywhere
         )
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         spacing = QTextBlockFormat()
         spacing.setLineHeight(LINE_SPACING, spacing.LineHeightTypes.LineDistanceHeight.value)
         cursor.setBlockFormat(spacing)
-        cursor.insertText(passage.shown, QTextCharFormat())
+        cursor.insertText(display_text.shown, QTextCharFormat())
         self._format_links(cursor)
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def show_marks(self, marks: list[Mark], strongest: float) -> None:
-        self.marks, self._strongest = marks, strongest
+    def show_highlights(self, highlights: list[Highlight], strongest: float) -> None:
+        self.highlights, self._strongest = highlights, strongest
         self.viewport().update()
 
     def reveal(self, evidence: Evidence) -> None:
         """Outline each place where this evidence stands, and scroll to the first."""
         self._found = evidence
-        first = next((mark for mark in self.marks if self._is_found(mark)), None)
+        first = next(filter(self._is_found, self.highlights), None)
         if first:
             cursor = self.textCursor()
             cursor.setPosition(first.start)
@@ -83,13 +86,13 @@ class TintedText(QTextBrowser):
             bar.setValue(bar.value() + self.cursorRect().y() - self.viewport().height() // 3)
         self.viewport().update()
 
-    def boxes(self, mark: Mark) -> list[QRectF]:
+    def boxes(self, highlight: Highlight) -> list[QRectF]:
         """Where a mark lies in the document, a box for each line. Glyphs know their direction."""
-        if (mark.start, mark.end) not in self._boxes:
-            block = self.document().findBlock(mark.start)
+        if (highlight.start, highlight.end) not in self._boxes:
+            block = self.document().findBlock(highlight.start)
             origin = self.document().documentLayout().blockBoundingRect(block).topLeft()
             layout, boxes = block.layout(), []
-            start, end = mark.start - block.position(), mark.end - block.position()
+            start, end = highlight.start - block.position(), highlight.end - block.position()
             while start < end and (line := layout.lineForTextPosition(start)).isValid():
                 stop = min(end, line.textStart() + line.textLength())
                 if stop <= start:
@@ -101,14 +104,14 @@ class TintedText(QTextBrowser):
                     QRectF(box.x(), line.y(), box.width(), line.height()).translated(origin)
                 )
                 start = stop
-            self._boxes[mark.start, mark.end] = boxes
-        return self._boxes[mark.start, mark.end]
+            self._boxes[highlight.start, highlight.end] = boxes
+        return self._boxes[highlight.start, highlight.end]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -self.verticalScrollBar().value())
-            for mark in self._visible_marks():
-                self._paint_mark(painter, mark)
+            for highlight in self._visible_highlights():
+                self._paint_highlight(painter, highlight)
         super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -129,40 +132,42 @@ class TintedText(QTextBrowser):
     def _tip_at(self, point: QPoint) -> str:
         place = QPointF(point.x(), point.y() + self.verticalScrollBar().value())
         tips = [
-            describe(mark.evidence)
-            for mark in self._visible_marks()
-            if any(box.contains(place) for box in self.boxes(mark))
+            describe(highlight.evidence)
+            for highlight in self._visible_highlights()
+            if any(box.contains(place) for box in self.boxes(highlight))
         ][:1]
         if anchor := self.anchorAt(point):
-            url = self._passage.anchors[int(anchor)].url
+            url = self._display_text.anchors[int(anchor)].url
             tips.append(tr("Link to {address}").format(address=url[:300]))
         return "\n".join(tips)
 
-    def _visible_marks(self) -> list[Mark]:
+    def _visible_highlights(self) -> list[Highlight]:
         area = self.viewport().rect()
         corners = [area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight()]
         places = [self.cursorForPosition(corner).position() for corner in corners]
-        first = bisect_left(self.marks, min(places), key=lambda mark: mark.end)
-        return self.marks[first : bisect_right(self.marks, max(places), key=lambda m: m.start)]
+        first = bisect_left(self.highlights, min(places), key=lambda each: each.end)
+        return self.highlights[
+            first : bisect_right(self.highlights, max(places), key=lambda each: each.start)
+        ]
 
-    def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
-        if level := tint_level(mark.evidence.weight, self._strongest):
+    def _paint_highlight(self, painter: QPainter, highlight: Highlight) -> None:
+        if level := tint_level(highlight.evidence.weight, self._strongest):
             colour, line = tint(colours(), level)
             painter.setPen(line)
-            for box in self.boxes(mark):
+            for box in self.boxes(highlight):
                 painter.fillRect(box, colour)
                 painter.drawLine(box.bottomLeft(), box.bottomRight())
-        if self._is_found(mark):
+        if self._is_found(highlight):
             painter.setPen(QPen(colours().accent, 2))
-            for box in self.boxes(mark):
+            for box in self.boxes(highlight):
                 painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 3, 3)
 
-    def _is_found(self, mark: Mark) -> bool:
-        found, item = self._found, mark.evidence
+    def _is_found(self, highlight: Highlight) -> bool:
+        found, item = self._found, highlight.evidence
         return found is not None and (found.field, found.text) == (item.field, item.text)
 
     def _format_links(self, cursor: QTextCursor) -> None:
-        for count, anchor in enumerate(self._passage.anchors):
+        for count, anchor in enumerate(self._display_text.anchors):
             link = QTextCharFormat()
             link.setAnchor(True)
             link.setAnchorHref(str(count))
@@ -171,7 +176,7 @@ class TintedText(QTextBrowser):
             _merge(cursor, anchor.marker, anchor.end, link)
 
     def _choose_link(self, anchor: QUrl) -> None:
-        self.link_chosen.emit(self._passage.anchors[int(anchor.toString())].url)
+        self.link_chosen.emit(self._display_text.anchors[int(anchor.toString())].url)
 
 
 def _merge(cursor: QTextCursor, start: int, end: int, look: QTextCharFormat) -> None:

@@ -8,8 +8,9 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
-from app.theme.colours import Colours, blend
 from nbcore.results import Evidence
+
+from ..theme.colours import Colours, blend
 
 LEVELS = 6
 FAINTEST = 0.3  # of full strength; tinting every word would show nothing

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
 
-from app.control.controller import Controller
-from app.control.values import Change
-from app.theme.painting import icon
-from app.widgets.basic import button, frame, label
-from app.wording import number, percent, tr, verdict_name
 from nbcore.models import posterior
 from nbcore.results import Thresholds, Verdict
+
+from ..core.session import LibrarySession
+from ..core.values import Change
+from ..theme.painting import icon
+from ..widgets.basic import button, frame, label
+from ..wording import number, percent, tr, verdict_name
 
 if TYPE_CHECKING:
     from nbcore import Library
@@ -27,9 +28,9 @@ Preview = tuple[Thresholds, dict[Verdict, int], dict[Verdict, int]]
 
 
 class CautionSection(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, session: LibrarySession) -> None:
         super().__init__()
-        self._controller = controller
+        self._session = session
         self._saved = USUAL
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, STEPS)
@@ -43,7 +44,7 @@ class CautionSection(QWidget):
         self._apply.setEnabled(False)
         self._lay_out()
         self.slider.valueChanged.connect(self._preview)
-        controller.run(lambda library: library.caution, self._show_saved, owner=self)
+        session.run(lambda library: library.caution, self._show_saved, owner=self)
 
     def _caution(self) -> float:
         return 1 - self.slider.value() / STEPS
@@ -65,7 +66,7 @@ class CautionSection(QWidget):
             return library.thresholds(caution), counts, library.preview_caution(saved)
 
         self._apply.setEnabled(abs(caution - saved) > 0.5 / STEPS)
-        self._controller.run(job, self._show_preview, owner=self, key="caution")
+        self._session.run(job, self._show_preview, owner=self, key="caution")
 
     def _show_preview(self, preview: Preview) -> None:
         thresholds, counts, now = preview
@@ -88,7 +89,7 @@ class CautionSection(QWidget):
             library.caution = caution
             return caution
 
-        self._controller.run(job, self._show_saved, changes=Change.VERDICTS, owner=self)
+        self._session.run(job, self._show_saved, changes=Change.VERDICTS, owner=self)
 
     def _lay_out(self) -> None:
         advice = tr(

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from app import preferences
-from app.theme import style
-from app.tray import TrayOption
-from app.widgets.basic import label
-from app.wording import tr
+from .. import preferences
+from ..services.tray import TrayOption
+from ..theme import style
+from ..widgets.basic import label
+from ..wording import tr
 
 
 class GeneralSection(QWidget):

@@ -5,10 +5,10 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPen
 
-from app.statistics.chart import Chart, Reading
-from app.statistics.figures import Band, Figures
-from app.theme.colours import colours
-from app.wording import number, percent, tr
+from ..theme.colours import colours
+from ..wording import number, percent, tr
+from .chart import Chart, Readout
+from .figures import Band, Figures
 
 
 class Calibration(Chart):
@@ -20,7 +20,7 @@ class Calibration(Chart):
 
     def show_figures(self, figures: Figures) -> None:
         self._bands = figures.bands
-        self.set_readings([Reading(band.expected, self._describe(band)) for band in self._bands])
+        self.set_readings([Readout(band.expected, self._describe(band)) for band in self._bands])
 
     def paint_data(self, painter: QPainter) -> None:
         painter.setPen(QPen(colours().muted, 1, Qt.PenStyle.DashLine))

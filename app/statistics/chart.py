@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from app.theme.colours import colours
-from app.theme.painting import font
+from ..theme.colours import colours
+from ..theme.painting import font
 
 Tick = tuple[float, str]
 
 
-class Reading(NamedTuple):
+class Readout(NamedTuple):
     x: float
     text: str
 
@@ -25,14 +25,14 @@ class Chart(QWidget):
         self.x_title = ""
         self.x_ticks: list[Tick] = []
         self.y_ticks: list[Tick] = []
-        self._readings: list[Reading] = []
+        self._readings: list[Readout] = []
         self._current: int | None = None
         self.setFont(font(0.9))
         self.setMinimumHeight(self.fontMetrics().height() * 11)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-    def set_readings(self, readings: list[Reading]) -> None:
+    def set_readings(self, readings: list[Readout]) -> None:
         self._readings = readings
         self._point_at(None)
 

@@ -3,11 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from app.statistics.figures import Confusion
-from app.theme.painting import font
-from app.widgets.basic import label
-from app.wording import number, tr
 from nbcore.results import Label, Verdict
+
+from ..theme.painting import font
+from ..widgets.basic import label
+from ..wording import number, tr
+from .figures import Confusion
 
 
 class ConfusionTable(QWidget):

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from app.statistics.chart import Chart, Reading
-from app.statistics.figures import Figures, Period
-from app.theme.colours import blend, colours
-from app.wording import number, tr
+from ..theme.colours import blend, colours
+from ..wording import number, tr
+from .chart import Chart, Readout
+from .figures import Figures, Period
 
 _TOPS = (0.02, 0.04, 0.1, 0.2, 0.4, 0.6, 1.0)
 
@@ -42,7 +42,7 @@ class ErrorsOverTime(Chart):
                     bar.setTop(min(bar.top(), bar.bottom() - 2))
                     painter.fillRect(bar, colour)
 
-    def _reading(self, period: Period, count: int) -> Reading:
+    def _reading(self, period: Period, count: int) -> Readout:
         text = tr("Labels {first} to {last}: {wrong} wrong, {unsure} unsure")
         numbers = {name: number(value) for name, value in period._asdict().items()}
-        return Reading((period.first - 1 + period.last) / 2 / count, text.format(**numbers))
+        return Readout((period.first - 1 + period.last) / 2 / count, text.format(**numbers))

@@ -6,12 +6,13 @@ from collections import Counter
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from app.statistics.chart import Chart, Reading
-from app.statistics.figures import BINS, REACH, Figures, bin_edge
-from app.theme.colours import colours
-from app.wording import number, percent, tr, verdict_name
 from nbcore.models import posterior
 from nbcore.results import Label, Thresholds
+
+from ..theme.colours import colours
+from ..wording import number, percent, tr, verdict_name
+from .chart import Chart, Readout
+from .figures import BINS, REACH, Figures, bin_edge
 
 _TICKS = {0.0001: "0.01%", 0.01: "1%", 0.5: "50%", 0.99: "99%", 0.9999: "99.99%"}
 _DIRECTIONS: dict[Label, int] = {"spam": 1, "ham": -1}
@@ -58,10 +59,10 @@ class Histogram(Chart):
         self.write(painter, self.at(0.01, 1) + inset, spam, colours().spam, anchor=0)
         self.write(painter, self.at(0.99, 0) - inset, ham, colours().ham, anchor=1)
 
-    def _reading(self, index: int) -> Reading:
+    def _reading(self, index: int) -> Readout:
         text = tr("Scored {chance}: {spam} spam, {ham} ham").format(
             chance=percent(posterior((bin_edge(index) + bin_edge(index + 1)) / 2)),
             spam=number(self._counts["spam"][index]),
             ham=number(self._counts["ham"][index]),
         )
-        return Reading((index + 0.5) / BINS, text)
+        return Readout((index + 0.5) / BINS, text)

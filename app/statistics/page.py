@@ -3,31 +3,32 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
-from app.control.controller import Controller
-from app.statistics.figures import Figures, summarise
-from app.statistics.record import Record
-from app.statistics.words import WordTable
-from app.widgets.basic import button, label
-from app.widgets.placeholder import Placeholder
-from app.wording import tr
 from nbcore.results import Thresholds
+
+from ..core.session import LibrarySession
+from ..widgets.basic import button, label
+from ..widgets.placeholder import Placeholder
+from ..wording import tr
+from .accuracy import AccuracyPanel
+from .figures import Figures, summarise
+from .words import WordTable
 
 
 class StatisticsPage(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, session: LibrarySession) -> None:
         super().__init__()
-        self._controller = controller
-        self._record_button = button(tr("Accuracy"), self._refresh)
+        self._session = session
+        self._accuracy_button = button(tr("Accuracy"), self._refresh)
         self._words_button = button(tr("Words"), self._refresh)
         top = QHBoxLayout()
         top.setContentsMargins(20, 16, 20, 10)
         top.setSpacing(6)
         top.addWidget(label(tr("Statistics"), "title"), 1)
-        for choice in (self._record_button, self._words_button):
+        for choice in (self._accuracy_button, self._words_button):
             choice.setCheckable(True)
             choice.setAutoExclusive(True)
             top.addWidget(choice)
-        self._record_button.setChecked(True)
+        self._accuracy_button.setChecked(True)
 
         self._nothing = Placeholder(
             "statistics",
@@ -37,17 +38,17 @@ class StatisticsPage(QWidget):
                 "just before. This page shows how often it was right."
             ),
         )
-        self._record = Record()
-        self._words = WordTable(controller)
+        self._accuracy = AccuracyPanel()
+        self._words = WordTable(session)
         self._stack = QStackedWidget()
-        for part in (self._nothing, self._record, self._words):
+        for part in (self._nothing, self._accuracy, self._words):
             self._stack.addWidget(part)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(top)
         layout.addWidget(self._stack)
-        controller.changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -59,7 +60,7 @@ class StatisticsPage(QWidget):
             self._stack.setCurrentWidget(self._words)
             self._words.refresh()
         else:
-            self._controller.run(
+            self._session.run(
                 lambda library: (summarise(library.predictions()), library.thresholds()),
                 lambda result: self._show_figures(*result),
                 owner=self,
@@ -68,6 +69,6 @@ class StatisticsPage(QWidget):
 
     def _show_figures(self, figures: Figures, thresholds: Thresholds) -> None:
         if figures.count:
-            self._record.show_figures(figures, thresholds)
-        if self._record_button.isChecked():
-            self._stack.setCurrentWidget(self._record if figures.count else self._nothing)
+            self._accuracy.show_figures(figures, thresholds)
+        if self._accuracy_button.isChecked():
+            self._stack.setCurrentWidget(self._accuracy if figures.count else self._nothing)

@@ -13,11 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.control.controller import Controller
-from app.theme.painting import icon, paint_diverging_bar
-from app.widgets.basic import button, label
-from app.wording import number, signed, tr
 from nbcore.results import WordRow
+
+from ..core.session import LibrarySession
+from ..theme.painting import icon, paint_diverging_bar
+from ..widgets.basic import button, label
+from ..wording import number, signed, tr
 
 LISTED_WORDS = 500
 _VALUE = Qt.ItemDataRole.UserRole
@@ -39,9 +40,9 @@ class _WeightBar(QStyledItemDelegate):
 
 
 class WordTable(QWidget):
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, session: LibrarySession) -> None:
         super().__init__()
-        self._controller = controller
+        self._session = session
         self._search = QLineEdit(placeholderText=tr("Find a word"), clearButtonEnabled=True)
         self._search.setAccessibleName(self._search.placeholderText())
         self._search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -63,7 +64,7 @@ class WordTable(QWidget):
 
     def refresh(self) -> None:
         prefix = self._search.text().strip()
-        self._controller.run(
+        self._session.run(
             lambda library: library.words(prefix, LISTED_WORDS),
             self._show_words,
             owner=self,
@@ -135,7 +136,7 @@ class WordTable(QWidget):
         return str(self._view.currentIndex().siblingAtColumn(_WORD).data() or "")
 
     def _show_messages(self) -> None:
-        self._controller.search_requested.emit(f'"{self._chosen_word()}"')
+        self._session.search_requested.emit(f'"{self._chosen_word()}"')
 
 
 def _items(row: WordRow) -> list[QStandardItem]:

@@ -11,31 +11,31 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.control.controller import Controller
-from app.control.selection import Selection
-from app.reader.reader import Reader
-from app.teach.lesson import Lesson, Question
-from app.theme.painting import font
-from app.widgets.basic import ElidedLabel, button, frame, label
-from app.widgets.placeholder import Placeholder
-from app.wording import counted, number, tr
+from ..core.selection import Selection
+from ..core.session import LibrarySession
+from ..reader.reader import Reader
+from ..theme.painting import font
+from ..widgets.basic import ElidedLabel, button, frame, label
+from ..widgets.placeholder import Placeholder
+from ..wording import counted, number, tr
+from .questions import QuestionQueue, TeachQuestion
 
 
 class TeachPage(QWidget):
     def __init__(
         self,
-        controller: Controller,
+        session: LibrarySession,
         selection: Selection,
         spam: QAction,
         ham: QAction,
         skip: QAction,
     ) -> None:
         super().__init__()
-        self._controller = controller
+        self._session = session
         self._selection = selection
-        self._lesson = Lesson()
+        self._questions = QuestionQueue()
         self._most_unsure = 0
-        self.reader = Reader(controller, selection)
+        self.reader = Reader(session, selection)
         self._finished = Placeholder("ham", tr("Nothing left to ask"))
         self._again = button(tr("Ask About Skipped Mail"), self._ask_skipped)
         self._finished.buttons.addWidget(self._again)
@@ -54,31 +54,31 @@ class TeachPage(QWidget):
         layout.addWidget(self._stack, 1)
         self.reader.loaded.connect(self._show_reader)
         skip.triggered.connect(self._skip)
-        controller.changed.connect(self._ask)
-        controller.leaving.connect(self._start_again)
+        session.changed.connect(self._ask)
+        session.leaving.connect(self._start_again)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._ask()
 
     def _start_again(self) -> None:
-        self._lesson, self._most_unsure = Lesson(), 0
+        self._questions, self._most_unsure = QuestionQueue(), 0
         self._stack.setCurrentIndex(0)
 
     def _ask(self) -> None:
         if self.isVisible():
-            self._controller.run(self._lesson.question, self._show, owner=self, key="teach")
+            self._session.run(self._questions.question, self._show, owner=self, key="teach")
 
     def _skip(self) -> None:
-        lesson, ids = self._lesson, self._selection.ids
-        self._controller.run(lambda _: lesson.skip(ids))
+        questions, ids = self._questions, self._selection.ids
+        self._session.run(lambda _: questions.skip(ids))
         self._ask()
 
     def _ask_skipped(self) -> None:
-        self._controller.run(lambda _: self._lesson.forget_skips())
+        self._session.run(lambda _: self._questions.forget_skips())
         self._ask()
 
-    def _show(self, question: Question) -> None:
-        state = self._controller.state
+    def _show(self, question: TeachQuestion) -> None:
+        state = self._session.state
         if state is None or not self.isVisible():
             return
         ids = [] if question.id is None else [question.id]

@@ -4,12 +4,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
-from app.theme.colours import colours
-from app.theme.painting import font, paint_bar
-from app.widgets.basic import label
-from app.wording import percent, tr
 from nbcore.textbook.calculation import Calculation
 from nbcore.textbook.exact import in_brief
+
+from ..theme.colours import colours
+from ..theme.painting import font, paint_bar
+from ..widgets.basic import label
+from ..wording import percent, tr
 
 
 class _Bar(QWidget):

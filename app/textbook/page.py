@@ -13,16 +13,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.textbook.answer import Answer
-from app.textbook.tables import CountTable, StepTable
-from app.textbook.training import TrainingEditor
-from app.widgets.basic import ElidedLabel, button, label
-from app.widgets.dialogs import present, tell
-from app.wording import model_name, tr
 from nbcore.errors import HamlightError
 from nbcore.textbook.calculation import calculate
 from nbcore.textbook.examples import WORKED_EXAMPLES, WORKED_QUERY
 from nbcore.textbook.spreadsheet import read_examples
+
+from ..widgets.basic import ElidedLabel, button, label
+from ..widgets.dialogs import present, tell
+from ..wording import model_name, tr
+from .answer import Answer
+from .tables import CountTable, StepTable
+from .training import TrainingEditor
 
 
 class TextbookPage(QWidget):

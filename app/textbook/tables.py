@@ -3,16 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from app.theme.painting import font
-from app.wording import number, tr
 from nbcore.textbook.calculation import Calculation
 from nbcore.textbook.exact import log_text
 from nbcore.textbook.steps import Step, steps
 
+from ..theme.painting import font
+from ..wording import number, tr
+
 LISTED_COUNTS = 200
 
 
-class _Table(QTreeWidget):
+class _TextbookTable(QTreeWidget):
     def __init__(self, name: str, headings: list[str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -23,7 +24,7 @@ class _Table(QTreeWidget):
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
 
-class StepTable(_Table):
+class StepTable(_TextbookTable):
     def __init__(self) -> None:
         headings = [tr("Step"), tr("Spam"), tr("Log"), tr("Ham"), tr("Log")]
         super().__init__(tr("Calculation"), headings)
@@ -43,7 +44,7 @@ class StepTable(_Table):
                     item.setData(column, Qt.ItemDataRole.FontRole, font(bold=True))
 
 
-class CountTable(_Table):
+class CountTable(_TextbookTable):
     def __init__(self) -> None:
         headings = [
             tr("Word"),

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QVBoxLayout, QWidget
 
-from app.widgets.basic import label
-from app.wording import counted, messages, tr
 from nbcore.results import Label
 from nbcore.textbook.calculation import count
 from nbcore.textbook.examples import Example
+
+from ..widgets.basic import label
+from ..wording import counted, messages, tr
 
 
 class TrainingEditor(QWidget):

@@ -16,8 +16,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter
 from PySide6.QtWidgets import QApplication
 
-import resources
-from app.theme.colours import colours
+from .. import resources
+from .colours import colours
 
 Index = QModelIndex | QPersistentModelIndex  # what Qt hands to models and delegates
 

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
-import resources
-from app import preferences
-from app.theme.colours import DARK, LIGHT, Colours, blend, colours
+from .. import preferences, resources
+from .colours import DARK, LIGHT, Colours, blend, colours
 
 Role = QPalette.ColorRole
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 
-from app.theme.painting import font, write_elided
+from ..theme.painting import font, write_elided
 
 TextRole = Literal["body", "muted", "error", "heading", "title"]
 

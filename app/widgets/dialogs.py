@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
-from app.widgets.basic import label
-from app.wording import tr
+from ..wording import tr
+from .basic import label
 
 
 class MessageDialog(QDialog):

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
-from app.theme.painting import font, icon
-from app.widgets.basic import label
+from ..theme.painting import font, icon
+from .basic import label
 
 ICON_SIZE = 44
 

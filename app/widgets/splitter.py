@@ -3,10 +3,10 @@
 from PySide6.QtCore import QByteArray
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from app.preferences import Preference
+from ..preferences import Preference
 
 
-class Splitter(QSplitter):
+class PaneSplitter(QSplitter):
     """Give the first width of either the `left` or the `right` pane. The other takes the rest."""
 
     def __init__(

@@ -8,8 +8,8 @@ import sysconfig
 from collections import defaultdict
 from pathlib import Path
 
+from app.help.licences import notice, package_notices
 from bundling.contents import Entry
-from resources.notices import notice, package_notices
 
 _SYSTEM_FOLDERS = ("/usr/lib/", "/usr/lib64/", "/usr/share/fonts/")
 _DEBIAN_LICENCES = Path("/usr/share/common-licenses")

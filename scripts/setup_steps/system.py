@@ -56,6 +56,11 @@ TESTING = (
     Need("xdotool", "xdotool", "xdotool"),
     Need("strace", "strace", "strace"),
 )
+KEYRING = (
+    Need("dbus-daemon", "dbus-daemon", "dbus-daemon"),
+    Need("dbus-send", "dbus-bin", "dbus-tools"),
+    Need("gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
+)
 BUILDING: tuple[Need, ...] = (
     Need("objdump", "binutils", "binutils"),
     Need("/usr/share/fonts/**/DejaVuSans.ttf", "fonts-dejavu-core", "dejavu-sans-fonts"),

@@ -5,7 +5,7 @@ import os
 import pytest
 from PySide6.QtCore import QSettings, QStandardPaths
 
-from app.control.controller import Controller
+from app.core.session import LibrarySession
 from app.main_window import MainWindow
 from app.theme import style
 from tests.app.driver import settle
@@ -31,20 +31,20 @@ def keep_preferences_in(folder):
 
 
 @pytest.fixture
-def open_controller(qtbot):
+def open_session(qtbot):
     """Gives a controller on the library at a path, such as `trained.path`."""
     opened = []
 
     def open_at(path):
-        controller = Controller()
-        opened.append(controller)
-        controller.open(path)
-        settle(controller)
-        return controller
+        session = LibrarySession()
+        opened.append(session)
+        session.open(path)
+        settle(session)
+        return session
 
     yield open_at
-    for controller in opened:
-        controller.close()
+    for session in opened:
+        session.close()
 
 
 @pytest.fixture

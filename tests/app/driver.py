@@ -20,9 +20,9 @@ def wait_until(condition):
         time.sleep(0.002)  # unlike QTest.qWait, this lets the library's thread run
 
 
-def settle(controller):
+def settle(session):
     """Wait until every job has run and its result has been shown."""
-    wait_until(lambda: controller.idle)
+    wait_until(lambda: session.idle)
 
 
 def shown_text(widget):

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from app import tray
-from app.accounts import listening, watching
+from app.services import account_sync as sync
+from app.services import folder_watching as watching
+from app.services import tray
 from nbcore.imap import account_sync, passwords, planning
 from tests import mailbag
 from tests.app import driver
@@ -17,7 +18,7 @@ from tests.nbcore.imap.syncing import Synced, ham, row_of, spam
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(listening, "MOVE_AFTER_MILLISECONDS", 10)
+    monkeypatch.setattr(sync, "MOVE_AFTER_MILLISECONDS", 10)
     monkeypatch.setattr(watching, "SETTLE_MILLISECONDS", 10)
 
 
@@ -162,7 +163,7 @@ def test_trouble_with_an_account_is_said_and_can_be_put_right(account, open_wind
 
 def test_a_watched_mailbox_is_followed_through_a_rewrite(user, tmp_path, monkeypatch):
     def wait_for_new(count):
-        driver.wait_until(lambda: user.window.controller.state.stats.messages == 100 + count)
+        driver.wait_until(lambda: user.window.session.state.stats.messages == 100 + count)
 
     (folder := tmp_path / "Mail").mkdir()
     (folder / "Inbox").write_bytes(mailbag.mbox([ham("First")]))

@@ -3,7 +3,7 @@ import re
 import pytest
 from PySide6.QtCore import QUrl
 
-import resources
+from app import resources
 from app.help.about import AboutDialog
 from app.help.manual import ManualWindow
 from app.help.pages import read_pages
@@ -30,7 +30,7 @@ def test_about_gives_the_version_and_the_licences(qtbot):
 
 
 def test_the_manual_lists_every_page(manual):
-    assert named(manual, "Pages").count() == len(list(resources.manual_folder().glob("*.md")))
+    assert named(manual, "Pages").count() == len(list(resources.MANUAL.glob("*.md")))
 
 
 def test_searching_opens_a_page_at_the_words(qtbot, manual):

@@ -144,12 +144,12 @@ def test_a_folder_can_be_chosen_and_cancelling_imports_nothing(newcomer, library
 
 
 def test_a_stopped_import_says_so_and_can_be_finished(newcomer, library, monkeypatch):
-    controller, import_mail = newcomer.window.controller, type(library).import_mail
+    session, import_mail = newcomer.window.session, type(library).import_mail
 
     def stopped_once_begun(*arguments, progress, **options):
         def press_cancel(done, total):
             if total:
-                next(task for task in controller.tasks if task.title).cancel()
+                next(task for task in session.tasks if task.title).cancel()
             progress(done, total)
 
         return import_mail(*arguments, progress=press_cancel, **options)

@@ -76,7 +76,7 @@ def test_a_hidden_window_catches_up_when_it_comes_forward(user, trained):
     user.window.hide()
     trained.mark([trained.messages()[0].id], "ham")
     mailbag.add(trained, [mailbag.message("Just arrived", hour=900)])
-    driver.wait_until(lambda: user.window.controller.state.stats.messages == 101)
+    driver.wait_until(lambda: user.window.session.state.stats.messages == 101)
     user.window.come_forward()
     driver.wait_until(lambda: "Just arrived" in user.rows[0])
     user.wait()

@@ -11,8 +11,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from app.evidence.words import gist
+from app.reader.display_text import DisplayText
 from app.reader.loading import BODY_CHARACTERS
-from app.reader.passage import Passage
 from nbcore.results import Evidence
 from tests import mailbag
 
@@ -36,7 +36,7 @@ def text_of(view, mark):
 
 
 def box_of(view, word):
-    mark = next(mark for mark in view.marks if text_of(view, mark) == word)
+    mark = next(mark for mark in view.highlights if text_of(view, mark) == word)
     return view.boxes(mark)[0].translated(0, -view.verticalScrollBar().value()).toRect()
 
 
@@ -86,7 +86,7 @@ def test_marks_stay_on_their_words_in_any_script(reading, trained, text):
     for name, field in (("Message text", "body"), ("Subject", "subject")):
         view = user.named(name)
         spans = sorted(span for item in evidence if item.field == field for span in item.spans)
-        assert [text_of(view, mark) for mark in view.marks] == [text[a:b] for a, b in spans]
+        assert [text_of(view, mark) for mark in view.highlights] == [text[a:b] for a, b in spans]
         middle = box_of(view, "prize").center()
         cursor = view.cursorForPosition(middle)
         cursor.select(QTextCursor.SelectionType.WordUnderCursor)
@@ -104,9 +104,9 @@ def test_spans_survive_wide_characters_and_link_markers(data, text):
     cuts = sorted(data.draw(st.sets(st.integers(0, len(text)), min_size=2)))
     spans = list(pairwise(cuts))
     links = [(*span, "https://a.test/") for span in spans if data.draw(st.booleans())]
-    passage = Passage(text, 100, links)
-    units = passage.shown.encode("utf-16-le")
-    marks = passage.marks([Evidence("body", "", 1, spans, None)])
+    display_text = DisplayText(text, 100, links)
+    units = display_text.shown.encode("utf-16-le")
+    marks = display_text.highlights([Evidence("body", "", 1, spans, None)])
     shown = [units[2 * mark.start : 2 * mark.end].decode("utf-16-le") for mark in marks]
     assert shown == [text[start:end] for start, end in spans]
 
@@ -155,7 +155,9 @@ FULL = "We walked along the river as far as the old mill and then turned"
     ],
 )
 def test_prose_that_the_sender_wrapped_flows_again(first, second, joined):
-    assert Passage(f"{first}\n{second}", 999).shown == first + (" " if joined else "\n") + second
+    assert (
+        DisplayText(f"{first}\n{second}", 999).shown == first + (" " if joined else "\n") + second
+    )
 
 
 def test_only_an_endless_word_is_wrapped_anywhere(reading):
@@ -169,10 +171,10 @@ def test_only_an_endless_word_is_wrapped_anywhere(reading):
 def test_clicking_evidence_scrolls_to_it(reading):
     user = reading("the\n" * 200 + "jackpot")
     user.click("Multinomial")
-    ledger, body = user.named("Evidence"), user.named("Message text")
+    evidence_list, body = user.named("Evidence"), user.named("Message text")
     row = next(n for n, line in enumerate(user.evidence) if line.startswith("jackpot"))
     assert not body.viewport().rect().contains(box_of(body, "jackpot"))
-    user.click_item(ledger, ledger.model().index(row, 0))
+    user.click_item(evidence_list, evidence_list.model().index(row, 0))
     assert body.viewport().rect().contains(box_of(body, "jackpot"))
 
 

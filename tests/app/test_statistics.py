@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from app.control.values import Change
+from app.core.values import Change
+from app.statistics.accuracy import AccuracyPanel
 from app.statistics.figures import BINS, summarise
 from app.statistics.page import StatisticsPage
-from app.statistics.record import Record
 from nbcore.results import Prediction, Thresholds
 from tests.app.driver import click, find_button, settle, shown_text
 from tests.app.looking import named, rows
@@ -30,7 +30,7 @@ PREDICTIONS = [
 
 @pytest.fixture
 def record(qtbot):
-    record = Record()
+    record = AccuracyPanel()
     qtbot.addWidget(record)
     record.show_figures(summarise(PREDICTIONS), Thresholds(-2, 2))
     record.show()
@@ -38,14 +38,14 @@ def record(qtbot):
 
 
 @pytest.fixture
-def open_page(qtbot, open_controller):
+def open_page(qtbot, open_session):
     def open_on(library):
-        controller = open_controller(library.path)
-        page = StatisticsPage(controller)
+        session = open_session(library.path)
+        page = StatisticsPage(session)
         qtbot.addWidget(page)
         page.show()
-        settle(controller)
-        return page, controller
+        settle(session)
+        return page, session
 
     return open_on
 
@@ -89,10 +89,10 @@ def test_every_prediction_is_counted_once_in_every_chart(count):
 
 
 def test_an_empty_library_says_what_will_appear(open_page, library):
-    page, controller = open_page(library)
+    page, session = open_page(library)
     assert "Nothing to measure yet" in shown_text(page)
     click(page, "Words")
-    settle(controller)
+    settle(session)
     assert "once you have labelled some mail" in shown_text(page)
     assert not find_button(page, "Show Messages").isEnabled()
 
@@ -100,9 +100,9 @@ def test_an_empty_library_says_what_will_appear(open_page, library):
 def test_a_click_adds_to_the_figures(open_page, trained):
     before = len(trained.predictions())
     (row,) = trained.messages(only="unlabelled", limit=1)
-    page, controller = open_page(trained)
-    controller.run(lambda library: library.mark([row.id], "spam"), changes=Change.LABELS)
-    settle(controller)
+    page, session = open_page(trained)
+    session.run(lambda library: library.mark([row.id], "spam"), changes=Change.LABELS)
+    settle(session)
     assert f"Based on {before + 1} message" in shown_text(page)
 
 
@@ -110,12 +110,12 @@ def test_a_word_leads_to_the_messages_that_hold_it(qtbot, open_page, trained, tm
     (tmp_path / "a.eml").write_bytes(message("Offer", "zebra zebra"))
     (tmp_path / "b.eml").write_bytes(message("Offer", "zebras"))
     trained.import_mail([tmp_path / "a.eml", tmp_path / "b.eml"], label="spam")
-    page, controller = open_page(trained)
+    page, session = open_page(trained)
     click(page, "Words")
     qtbot.keyClicks(named(page, "Find a word"), "Zeb")
-    settle(controller)
+    settle(session)
     table = named(page, "Words")
     assert [row[:3] for row in rows(table)] == [["zebra", "1", "0"], ["zebras", "1", "0"]]
-    with qtbot.waitSignal(controller.search_requested) as asked:
+    with qtbot.waitSignal(session.search_requested) as asked:
         click(page, "Show Messages")
     assert [row.text.strip() for row in trained.messages(search=asked.args[0])] == ["zebra zebra"]

@@ -3,19 +3,20 @@
 import os
 import threading
 
+import apsw
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAccessible, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from app import failures, preferences
+from app import preferences
 from app.reader.tints import LEVELS, tint
 from app.single_instance import SingleInstance
+from app.status import failures
 from app.theme import style
 from app.theme.colours import DARK, LIGHT, colours
 from nbcore import Library
 from nbcore.errors import LibraryError
-from nbcore.store.database import Database
 from tests import mailbag
 from tests.app import driver
 
@@ -34,7 +35,7 @@ def test_sample_mail_never_trains_the_users_library(open_window, library):
     user = open_window(library.path)
     assert "Welcome to Hamlight" in user.sees
     user.click("Try Sample Mail")
-    sample = user.window.controller.path
+    sample = user.window.session.path
     assert user.listed >= 50
     assert "more as spam" in user.sees
     user.press("S")
@@ -59,7 +60,7 @@ def test_a_click_goes_ahead_of_long_work_which_can_be_cancelled(user, trained):
             progress(1, 2)
             threading.Event().wait(0.01)
 
-    user.window.controller.run_long("Working hard…", endless)
+    user.window.session.run_long("Working hard…", endless)
     user.window.commands.ham.trigger()
     driver.wait_until(lambda: "Your label: Ham" in user.rows[0])
     assert "Working hard…" in user.sees
@@ -67,17 +68,33 @@ def test_a_click_goes_ahead_of_long_work_which_can_be_cancelled(user, trained):
     assert "Working hard…" not in user.sees
 
 
-def test_the_gui_thread_runs_no_sql(open_window, trained, monkeypatch):
-    threads, execute = set(), Database.execute
+@pytest.fixture
+def sql_threads(trained, monkeypatch):
+    """The name of each thread on which SQLite runs a statement, in libraries opened from now on."""
+    names = set()
 
-    def watched(*given):
-        threads.add(threading.current_thread())
-        return execute(*given)
+    def trace(connection):
+        connection.trace_v2(
+            apsw.SQLITE_TRACE_STMT, lambda _: names.add(threading.current_thread().name), id=trace
+        )
 
-    monkeypatch.setattr(Database, "execute", watched)
+    monkeypatch.setattr(apsw, "connection_hooks", [trace])
+    return names
+
+
+def test_the_gui_thread_runs_no_sql(open_window, trained, sql_threads):
     user = open_window(trained.path)
-    user.press("S", "J", "Ctrl+Z", *(f"Ctrl+{place}" for place in range(1, 10)))
-    assert [thread.name for thread in threads] == ["library"]
+    user.search("the")
+    user.press("S", "J", "Ctrl+Z", *(f"Ctrl+{view}" for view in range(1, 10)), "Ctrl+,")
+    assert sql_threads == {"library"}
+
+
+def test_one_read_on_the_gui_thread_would_be_seen(user, sql_threads):
+    user.window.switcher.open_own()
+    user.wait()
+    user.window.session.run(lambda library: library, lambda library: library.raw(1))
+    user.wait()
+    assert sql_threads == {"library", "MainThread"}
 
 
 def test_a_failure_is_shown_in_its_own_words(user, monkeypatch):

@@ -23,10 +23,10 @@ class User:
         self.wait()
 
     def wait(self):
-        driver.settle(self.window.controller)
+        driver.settle(self.window.session)
 
     def wait_for_counts(self):
-        driver.wait_until(lambda: not self.window.controller.state.stats.updating)
+        driver.wait_until(lambda: not self.window.session.state.stats.updating)
         self.wait()
 
     def quit(self):
@@ -111,8 +111,8 @@ class User:
 
     @property
     def evidence(self):
-        ledger = self.named("Evidence")
-        return [ledger.item(row).text() for row in range(ledger.count())]
+        evidence_list = self.named("Evidence")
+        return [evidence_list.item(row).text() for row in range(evidence_list.count())]
 
     def count_of(self, place):
         (item,) = self.named("Views").findItems(place, Qt.MatchFlag.MatchExactly)

@@ -3,10 +3,12 @@ import subprocess
 
 import pytest
 
-from tests import mailbag
+from tests import dovecot, mailbag
 from tests.shipping.screen import eventually
 
-pytestmark = pytest.mark.skipif(not shutil.which("gnome-keyring-daemon"), reason="no GNOME Keyring")
+pytestmark = pytest.mark.skipif(
+    not shutil.which("gnome-keyring-daemon"), reason="GNOME Keyring is not installed"
+)
 
 # A bus of our own that starts no services, so that the user's keyring is never reached.
 BUS = """<busconfig><listen>{address}</listen><policy context="default">
@@ -37,7 +39,6 @@ def keyring(executable, tmp_path_factory):
 
 
 def test_it_keeps_a_password_in_the_keyring_and_syncs_with_it(executable, keyring):
-    dovecot = pytest.importorskip("tests.dovecot")
     with dovecot.Dovecot() as running, running.new_user() as user:
         user.deliver(*mailbag.ham(3))
         server = user.server

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-import resources
+from app import resources
 from tests import mailbag
 
 MESSAGE = mailbag.message("Grüße", "Schöne Grüße aus Köln")

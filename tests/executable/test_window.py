@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import resources
+from app import resources
 from tests.shipping.screen import LARGE_BARS, READER, ROW_BARS, Screen, eventually
 
 BUTTONS = {"spam": (155, 47), "ham": (240, 47)}

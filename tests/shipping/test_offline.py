@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-import resources
+from app import resources
 from tests import mailbag
 from tests.shipping.screen import Screen
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-import resources
+from app import resources
 
 SAMPLE = resources.path("sample")
 RESERVED = re.compile(r"(^|\.)(example|test|example\.(com|net|org))$")

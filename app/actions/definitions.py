@@ -1,0 +1,178 @@
+"""Each user action once: its text, shortcut and icon, and when it is enabled."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTextEdit
+
+from ..core.selection import Selection
+from ..core.session import LibrarySession
+from ..core.switcher import LibrarySwitcher
+from ..core.views import views
+from ..navigation.navigator import Navigator
+from ..theme.painting import icon
+from ..wording import tr
+from .dialogs import Dialogs
+from .labelling import Labelling
+
+Key = QKeySequence.StandardKey
+Condition = Callable[[], object]
+
+
+class Actions(QObject):
+    def __init__(
+        self,
+        window: QMainWindow,
+        session: LibrarySession,
+        selection: Selection,
+        navigator: Navigator,
+        switcher: LibrarySwitcher,
+    ) -> None:
+        super().__init__(window)
+        self._session = session
+        self._selection = selection
+        self._navigator = navigator
+        self._conditions: dict[QAction, Condition] = {}
+        self.labelling = Labelling(session, selection, window)
+        self.dialogs = Dialogs(session, selection, switcher, window)
+        self._define_file(switcher)
+        self._define_edit()
+        self._define_view()
+        self._define_message()
+        self._define_help()
+        for signal in (session.changed, session.leaving, selection.changed, navigator.moved):
+            signal.connect(self._enable)
+        self._enable()
+
+    def _define_file(self, switcher: LibrarySwitcher) -> None:
+        add, dialogs = self._add, self.dialogs
+        self.import_mail = add(
+            tr("&Import Mail…"), dialogs.import_mail, "Ctrl+I", "import", self._is_open
+        )
+        self.import_mail.setIconText(tr("Import"))
+        self.sample = add(tr("Try Sa&mple Mail"), switcher.open_sample, when=self._is_own)
+        pane = self._navigator.pages.mail.pane
+        self.export_view = add(
+            tr("&Export This View…"),
+            lambda: dialogs.export_view(pane.query()),
+            when=self._is_listing,
+        )
+        self.export_selection = add(
+            tr("E&xport Selection…"), dialogs.export_selection, when=self._has_selection
+        )
+        self.accounts = add(
+            tr("&Accounts…"), partial(dialogs.settings, at_accounts=True), when=self._is_own
+        )
+        self.sync = add(tr("&Sync Now"), None, "Ctrl+R", when=self._is_own)
+        self.back_up = add(tr("&Back Up Library…"), dialogs.back_up, when=self._is_own)
+        self.restore = add(tr("&Restore from Backup…"), dialogs.restore, when=self._is_own)
+        self.restore_labels = add(
+            tr("Put &Labels Back…"), dialogs.restore_labels, when=self._is_own
+        )
+        self.settings = add(tr("&Settings…"), dialogs.settings, "Ctrl+,", "settings")
+        self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        self.quit = add(tr("&Quit"), QApplication.quit, "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _define_edit(self) -> None:
+        add, labelling, session = self._add, self.labelling, self._session
+        self.undo = add(
+            tr("&Undo"),
+            labelling.undo,
+            Key.Undo,
+            "undo",
+            lambda: session.state and session.state.undo,
+        )
+        self.redo = add(
+            tr("&Redo"),
+            labelling.redo,
+            Key.Redo,
+            "redo",
+            lambda: session.state and session.state.redo,
+        )
+        self.copy = add(tr("&Copy"), _copy, Key.Copy)
+        messages = self._navigator.pages.mail.pane.list
+        self.select_all = add(
+            tr("Select &All"), messages.selectAll, Key.SelectAll, when=self._is_listing
+        )
+        self.find = add(tr("&Find"), self._navigator.search.begin, Key.Find, when=self._is_open)
+        self.reset = add(tr("Reset &Training…"), labelling.reset, when=self._is_open)
+
+    def _define_view(self) -> None:
+        add, pane = self._add, self._navigator.pages.mail.pane
+        self.views = [
+            add(view.name, partial(self._navigator.go_to, key), f"Ctrl+{count}", view.icon)
+            for count, (key, view) in enumerate(views().items(), 1)
+        ]
+        self.update_list = add(tr("&Update List"), pane.update_list, "F5", when=self._is_listing)
+        self.next = add(tr("&Next Message"), partial(pane.list.step, 1), "J", when=self._is_listing)
+        self.previous = add(
+            tr("&Previous Message"), partial(pane.list.step, -1), "K", when=self._is_listing
+        )
+
+    def _define_message(self) -> None:
+        add, mark, chosen = self._add, self.labelling.mark, self._has_selection
+        self.spam = add(tr("&Spam"), partial(mark, "spam"), "S", "spam", chosen)
+        self.ham = add(tr("&Ham"), partial(mark, "ham"), "H", "ham", chosen)
+        self.no_label = add(tr("&No Label"), partial(mark, None), "U", "unlabelled", chosen)
+        self.skip = add(tr("Sk&ip"), None, "N", "skip", lambda: chosen() and not self._is_listing())
+        self.remove = add(tr("&Remove…"), self.labelling.remove, "Del", when=chosen)
+        self.spam.setToolTip(tr("Label as spam: mail that you do not want (S)"))
+        self.ham.setToolTip(tr("Label as ham: mail that you want (H)"))
+        for action in (self.spam, self.ham, self.no_label, self.skip):
+            action.setAutoRepeat(False)  # a key held down must not label mail that nobody saw
+
+    def _define_help(self) -> None:
+        add, dialogs = self._add, self.dialogs
+        self.manual = add(tr("Hamlight &Manual"), dialogs.manual, "F1")
+        self.shortcuts = add(tr("&Keyboard Shortcuts"), dialogs.shortcuts, "Ctrl+/")
+        self.about = add(tr("&About Hamlight"), dialogs.about)
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _add(
+        self,
+        text: str,
+        run: Callable[[], object] | None,
+        shortcut: str | Key = "",
+        icon_name: str = "",
+        when: Condition | None = None,
+    ) -> QAction:
+        action = QAction(text, self)
+        if isinstance(shortcut, str):
+            action.setShortcut(shortcut)
+        else:
+            action.setShortcuts(shortcut)
+        if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            action.setToolTip(f"{action.iconText()} ({keys})")
+        if icon_name:
+            action.setIcon(icon(icon_name))
+        if run:
+            action.triggered.connect(lambda: run())
+        if when:
+            self._conditions[action] = when
+        return action
+
+    def _enable(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def _is_open(self) -> bool:
+        return self._session.state is not None
+
+    def _is_own(self) -> bool:
+        return self._is_open() and not self._session.is_sample
+
+    def _is_listing(self) -> bool:
+        pages = self._navigator.pages
+        return pages.currentWidget() is pages.mail
+
+    def _has_selection(self) -> bool:
+        return self._is_open() and bool(self._selection.ids)
+
+
+def _copy() -> None:
+    focused = QApplication.focusWidget()
+    if isinstance(focused, QLineEdit | QTextEdit):
+        focused.copy()

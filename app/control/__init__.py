@@ -1,1 +1,0 @@
-"""The library's thread, and the controller through which the window uses it."""

@@ -1,0 +1,139 @@
+"""The list's model: every id, and a cache of the few rows that are in sight."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QDate,
+    QDateTime,
+    QLocale,
+    QModelIndex,
+    Qt,
+    Signal,
+)
+
+from nbcore.results import Label, Row, Verdict
+
+from ..core.session import LibrarySession
+from ..theme.painting import Index
+from ..widgets.basic import plain_tip
+from ..wording import percent, subject_line, tr, verdict_name
+
+if TYPE_CHECKING:
+    from nbcore import Library
+
+ROOT = QModelIndex()
+CACHED_ROWS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class ListRow:
+    """A row as it is painted. It leaves the message's text behind, to keep the cache small."""
+
+    id: int
+    sender: str
+    subject: str
+    date: str
+    label: Label | None
+    verdict: Verdict
+    p_spam: float
+    ruled: bool
+
+    @classmethod
+    def of(cls, row: Row) -> ListRow:
+        name = row.sender[:300].rpartition(" <")[0].strip('" ') or row.sender[:300]
+        return cls(
+            row.id,
+            " ".join(name.split()) or tr("(no sender)"),
+            subject_line(row.subject),
+            _short_date(row.date),
+            row.label,
+            row.verdict,
+            row.p_spam,
+            row.rule is not None,
+        )
+
+    def standing(self) -> str:
+        """What the icon, the bar and the tag show, in words."""
+        text = tr("Verdict: {verdict}. Chance of spam: {chance}.").format(
+            verdict=verdict_name(self.verdict), chance=percent(self.p_spam)
+        )
+        if self.label:
+            text += " " + tr("Your label: {label}.").format(label=verdict_name(self.label))
+        return text
+
+
+class MessageModel(QAbstractListModel):
+    rescored = Signal(object)  # {id: (its old chance of spam, its new one)}
+
+    def __init__(self, session: LibrarySession) -> None:
+        super().__init__()
+        self._session = session
+        self.ids: Sequence[int] = ()
+        self._lines: dict[int, ListRow] = {}
+        self._fresh: set[int] = set()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.ids)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        line = self.line(index.row())
+        if line is None:
+            return None
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return f"{line.sender}, {line.subject}, {line.date}. {line.standing()}"
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(f"{line.subject}\n{line.standing()}")
+        return line.subject if role == Qt.ItemDataRole.DisplayRole else None
+
+    def line(self, row: int) -> ListRow | None:
+        return self._lines.get(self.ids[row]) if 0 <= row < len(self.ids) else None
+
+    def list_ids(self, ids: Sequence[int]) -> None:
+        self.beginResetModel()
+        self.ids = ids
+        self.endResetModel()
+
+    def forget(self) -> None:
+        self._lines.clear()
+        self._fresh.clear()
+
+    def mark_stale(self) -> None:
+        """Rows keep showing what they had until they are fetched again."""
+        self._fresh.clear()
+
+    def fetch(self, first: int, last: int, key: str) -> None:
+        """Make sure that these rows are, or soon will be, current."""
+        wanted = [id_ for id_ in self.ids[max(first, 0) : last + 1] if id_ not in self._fresh]
+
+        def read(library: Library) -> list[ListRow]:
+            return [ListRow.of(row) for row in library.rows(wanted)]
+
+        if wanted:
+            self._session.run(read, self._store, owner=self, key=key)
+
+    def _store(self, lines: list[ListRow]) -> None:
+        chances = {
+            line.id: (old.p_spam, line.p_spam)
+            for line in lines
+            if (old := self._lines.pop(line.id, None))
+        }
+        self._lines.update((line.id, line) for line in lines)
+        self._fresh.update(line.id for line in lines)
+        for oldest in list(self._lines)[:-CACHED_ROWS]:
+            del self._lines[oldest]
+            self._fresh.discard(oldest)
+        self.rescored.emit(chances)
+
+
+def _short_date(iso: str | None) -> str:
+    moment = QDateTime.fromString(iso or "", Qt.DateFormat.ISODate).toLocalTime()
+    today = QDate.currentDate()
+    if moment.date() == today:
+        return QLocale().toString(moment.time(), QLocale.FormatType.ShortFormat)
+    this_year = moment.date().year() == today.year()
+    return QLocale().toString(moment.date(), tr("d MMM") if this_year else tr("d MMM yyyy"))

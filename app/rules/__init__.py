@@ -1,0 +1,1 @@
+"""Sender rules, and the offer to trust the people whom the user has written to."""

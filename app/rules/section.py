@@ -1,0 +1,94 @@
+"""The Sender Rules tab of Settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit
+
+from nbcore.results import Label
+
+from ..core.session import LibrarySession
+from ..core.values import Change
+from ..widgets.basic import button, label
+from ..widgets.dialogs import present
+from ..widgets.table import TableSection, ValueTable
+from ..wording import tr
+from .trust import TrustDialog
+
+if TYPE_CHECKING:
+    from nbcore import Library
+
+
+class RulesSection(TableSection):
+    def __init__(self, session: LibrarySession) -> None:
+        super().__init__(
+            tr("Sender rules"),
+            tr(
+                "A rule decides the verdict and leaves the bars as they are. Mail that fails its "
+                "sender check, or claims to come from you, gains nothing from Always ham."
+            ),
+            ValueTable(tr("Sender rules"), [tr("Sender"), tr("Rule")], (0,), tr("No rules yet.")),
+        )
+        self._session = session
+        self._correspondents: list[str] = []
+        self.sender_field = QLineEdit(placeholderText=tr("Address or domain"))
+        self.sender_field.setAccessibleName(tr("Address or domain"))
+        self._error = label(role="error", wrap=True)
+        self._error.hide()
+        entry = QHBoxLayout()
+        entry.addWidget(self.sender_field, 1)
+        entry.addWidget(button(tr("Always &Ham"), partial(self._add, "ham")))
+        entry.addWidget(button(tr("Always &Spam"), partial(self._add, "spam")))
+        self.column.insertLayout(2, entry)
+        self.column.insertWidget(3, self._error)
+        self._trust = self.add_button(tr("&Trust People I Have Written To…"), self._offer_trust)
+        self.buttons.addStretch()
+        self.add_button(tr("&Remove"), self._remove, needs_row=True)
+        self._load()
+
+    def _load(self) -> None:
+        self._change(lambda _: None, Change.NOTHING)
+
+    def _add(self, label: Label) -> None:
+        if sender := self.sender_field.text().strip():
+            self._change(lambda library: library.rules.set(sender, label))
+
+    def _remove(self) -> None:
+        chosen = self.table.chosen()
+
+        def remove(library: Library) -> None:
+            for sender in chosen:
+                library.rules.set(sender, None)
+
+        self._change(remove)
+
+    def _offer_trust(self) -> None:
+        dialog = TrustDialog(self._session, self, self._correspondents)
+        dialog.accepted.connect(self._load)
+        present(dialog)
+
+    def _change(self, job: Callable[[Library], object], changes: Change = Change.VERDICTS) -> None:
+        def change(library: Library) -> tuple[dict[str, Label], list[str]]:
+            job(library)
+            return library.rules.all(), library.rules.correspondents()
+
+        self._session.run(
+            change, lambda found: self._show(*found), failed=self._fail, changes=changes, owner=self
+        )
+
+    def _show(self, rules: dict[str, Label], correspondents: list[str]) -> None:
+        names = {"ham": tr("Always ham"), "spam": tr("Always spam")}
+        self.table.fill((sender, [sender, names[rules[sender]]]) for sender in sorted(rules))
+        self._correspondents = correspondents
+        self._trust.setEnabled(bool(correspondents))
+        hint = tr("Import your Sent folder, or add an account, to find more people.")
+        self._trust.setToolTip("" if correspondents else hint)
+        self.sender_field.clear()
+        self._error.hide()
+
+    def _fail(self, error: Exception) -> None:
+        self._error.setText(str(error))
+        self._error.show()

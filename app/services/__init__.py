@@ -1,0 +1,1 @@
+"""What goes on behind the window: syncing, watching, rescoring and the tray."""
