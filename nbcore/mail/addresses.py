@@ -1,65 +1,64 @@
-"""Names and addresses, read as leniently as mail programs show them."""
+"""Names, addresses and domains, read as leniently as mail programs show them."""
 
+import email.utils
 import re
 
-from nbcore.mail.headers import decode_header
+from nbcore.mail.charsets import decode_header
 
-# The bounds keep a field full of unclosed quotes or brackets from costing quadratic time.
-_QUOTED = r'"(?:[^"\\]|\\.){0,500}+"'
-_COMMENT = r"\((?:[^()\\]|\\.|\([^()]{0,500}+\)){0,500}+\)"
-_TOKEN = re.compile(
-    rf'{_QUOTED}|{_COMMENT}|<[^<>]*+>|=\?[^?\s]*+\?.\?[^?]*+\?=|[^\s"(<,;:]++|\s++|.'
+# The last address in brackets before the next mailbox, whatever the name before it imitates.
+_NAME = (
+    rb'(?:"(?:[^"\\]|\\.)*+"|\((?:[^()\\]|\\.)*+\)|=\?[^?\s]*+\?.\?[^?]*+\?=|[^<@]|@(?![^<,]*+,)'
 )
+_NAME_AND_ADDRESS = re.compile(rb"(%b|<[^<>]*+>(?=[^<,]*+<))*+)<([^<>@]*+@[^<>]*+)>" % _NAME, re.S)
 _USUAL = re.compile(rb'\s*+(?:"([^"\\]*+)"\s*+|([^"(<,;:@]*+))<([^\s<>():"]++)>\s*+')
-_ESCAPE = re.compile(r"\\(.)")
+_QUOTE_OR_ESCAPE = re.compile(rb'"|\\(.)')
+# Newer Pythons give up on a whole list for one fault, unless told not to.
+_LENIENT = {"strict": False} if hasattr(email.utils, "supports_strict_parsing") else {}
 _LONGEST_SENDER = 4_000
 _LONGEST_LIST = 100_000  # bytes: some thousands of recipients
 
 
 def read_sender(field: bytes, charset: str = "") -> tuple[str, str]:
-    """The display name and lower-case address of the first mailbox in a From field."""
-    if usual := _USUAL.fullmatch(field):
-        return decode_header(usual[1] or usual[2] or b"", charset), decode_header(usual[3]).lower()
+    """The display name and lower-case address of the first mailbox in a From field.
+
+    Names are decoded last, so that they cannot pose as addresses.
+    """
     field = field[:_LONGEST_SENDER]
-    mailboxes = _mailboxes(field, charset)
-    if not mailboxes and b"=?" in field:  # some senders encode the address along with the name
-        mailboxes = _mailboxes(decode_header(field, charset).encode(), "")
-    return mailboxes[0] if mailboxes else (decode_header(field, charset).strip('"<> '), "")
+    mailbox = _first_mailbox(field)
+    if not mailbox and b"=?" in field:  # some senders encode the address along with the name
+        mailbox = _first_mailbox(decode_header(field, charset).encode())
+    if not mailbox:
+        return decode_header(field, charset).strip('"<> '), ""
+    return decode_header(mailbox[0], charset), decode_header(mailbox[1]).lower()
 
 
 def addresses_in(field: bytes) -> list[str]:
-    return [address for _name, address in _mailboxes(field[:_LONGEST_LIST], "") if "@" in address]
+    found = (address.decode(errors="replace") for _, address in _mailboxes(field[:_LONGEST_LIST]))
+    return [address.lower() for address in found if address.isprintable()]
 
 
-def _mailboxes(field: bytes, charset: str) -> list[tuple[str, str]]:
-    """Each name and address. Names are decoded last, so that they cannot pose as addresses."""
-    mailboxes = []
-    tokens: list[str] = []
-    has_address = False
-    for token in [*_TOKEN.findall(field.decode("latin-1")), ","]:
-        if token in (",", ";") and has_address:
-            name, address = (text.encode("latin-1") for text in _name_and_address(tokens))
-            mailboxes.append((decode_header(name, charset), decode_header(address).lower()))
-            tokens, has_address = [], False
-        else:
-            tokens.append(token)
-            has_address = has_address or _is_address(token)
-    return mailboxes
+def _first_mailbox(field: bytes) -> tuple[bytes, bytes] | None:
+    if usual := _USUAL.fullmatch(field):
+        return usual[1] or usual[2] or b"", usual[3]
+    # email.utils takes "boss@bank.example <x@bad.example>" to be from the boss.
+    if found := _NAME_AND_ADDRESS.match(field):
+        addresses = _mailboxes(found[2])  # the last follows any route
+        return _QUOTE_OR_ESCAPE.sub(rb"\1", found[1]), addresses[-1][1] if addresses else found[2]
+    for name, address in _mailboxes(field):
+        before, _, last_word = address.rpartition(b" ")  # a name, with no brackets after it
+        return (name, address) if b'"' in before else (name or before, last_word)
+    return None
 
 
-def _is_address(token: str) -> bool:
-    return "@" in token and not token.startswith(('"', "(", "=?"))
-
-
-def _name_and_address(tokens: list[str]) -> tuple[str, str]:
-    candidates = [index for index, token in enumerate(tokens) if _is_address(token)]
-    index = max(candidates, key=lambda index: (tokens[index].startswith("<"), index))
-    address = tokens[index]
-    if address.startswith("@") and index and tokens[index - 1].startswith('"'):
-        index -= 1
-        address = tokens[index] + address
-    address = re.sub(rf"{_COMMENT}|[<> \t\n]", "", address).rpartition(":")[2]
-    before = "".join(token[1:-1] if token[0] == '"' else token for token in tokens[:index])
-
-    comment = next((token[1:-1] for token in tokens[index:] if token[0] == "("), "")
-    return _ESCAPE.sub(r"\1", before.strip(" \t\n,;:") or comment), address
+def _mailboxes(field: bytes) -> list[tuple[bytes, bytes]]:
+    # Groups are read as plain lists, since email.utils takes quadratic time over them.
+    text = field.decode("latin-1").replace("\n", "").replace(";", ",").replace(":", ",")
+    try:
+        mailboxes = email.utils.getaddresses([text], **_LENIENT)
+    except RecursionError:  # comments inside comments
+        return []
+    return [
+        (name.encode("latin-1"), address.encode("latin-1"))
+        for name, address in mailboxes
+        if "@" in address
+    ]

@@ -2,8 +2,7 @@
 
 import re
 
-from nbcore.mail.charsets import codec_for, decode_text
-from nbcore.mail.headers import decode_header
+from nbcore.mail.charsets import codec_for, decode_header, decode_text
 from nbcore.mail.message import Attachment
 from nbcore.mail.mime import MESSAGE_TYPES, Part
 from nbcore.mail.parameters import parameters

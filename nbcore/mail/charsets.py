@@ -1,137 +1,73 @@
-"""Bytes to text, given a charset label that may be missing or wrong."""
+"""Bytes to text, for bodies and for header values."""
 
 import codecs
 import re
-from encodings.aliases import aliases
+from contextlib import suppress
 from functools import lru_cache
 
 import webencodings
-from chardetng_py import EncodingDetector
 
-# Mail labelled with the first is written in the second, which extends it.
-_SUPERSETS = {
-    "big5": "cp950",
-    "euc_jp": "euc_jis_2004",
-    "euc_kr": "cp949",
-    "gb2312": "gb18030",
+from nbcore.mail.encoded_words import split_words
+
+# Mail needs these beside the web's labels, or needs more of them than Python's codec of that name.
+_MAIL_CODECS = {
     "gbk": "gb18030",
-    "iso2022_jp": "iso2022_jp_ext",
-    "iso8859-1": "cp1252",
-    "shift_jis": "cp932",
+    "iso-2022-jp": "iso2022_jp_ext",
+    "iso-2022-kr": "iso2022_kr",
+    "hz-gb-2312": "hz",
+    "utf-7": "utf-7",
+    "unicode-1-1-utf-7": "utf-7",
+    "ibm850": "cp850",
+    "cp850": "cp850",
+    "cp932": "cp932",
 }
-# Python also has codecs that are no charsets, such as "hex" and "punycode".
-_CHARSETS = set(aliases.values()) - {"ascii"} | {"cp720", "cp737", "cp874", "koi8_u"}
-_SEVEN_BIT = ("iso2022", "utf-7", "hz")
-_WIDE = ("utf-16", "utf-32")
-_DOUBLE_BYTE = {"big5hkscs", "cp932", "cp949", "cp950", "euc_jis_2004", "gb18030"}
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-BYTE_ORDER_MARKS = tuple(_MARKS)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_EIGHT_BIT_LETTER = re.compile(rb"[\x80-\xff][A-Za-z\x80-\xff]")
-_EIGHT_BIT_WORD = re.compile(rb"[\xa1-\xff][\xa1-\xff]{5,}")
-_SAMPLED_BYTES = 200_000
-_JAPANESE_ESCAPE = b"\x1b$B"
 
 
 def decode_text(data: bytes, label: str = "") -> str:
-    """The text that the sender meant, with no surrogates and no NUL."""
-    codec = codec_for(label)
-    if data.startswith(BYTE_ORDER_MARKS):
-        text = data.decode(marked_codec(data), "replace")
-    elif codec.startswith(_WIDE) and (b"\0" in data or not data.isascii()):
-        text = data.decode(_with_byte_order(codec, data), "replace")
-    elif not data.isascii():
-        text = _decode_eight_bit(data, codec)
-    elif 0x1B in data and _JAPANESE_ESCAPE in data:
-        text = _decode_japanese(data)
-    elif codec.startswith(_SEVEN_BIT):
-        text = _SURROGATE.sub("\ufffd", data.decode(codec, "replace"))
-    else:
-        text = data.decode("ascii")
-    return text.replace("\0", "") if "\0" in text else text
+    """Text in its declared charset or else a detected one, with no surrogates and no NUL."""
+    return _decode(data, codec_for(label) or _detect(data))
 
 
-def marked_codec(data: bytes) -> str:
-    """The codec named by the byte-order mark that the data starts with."""
-    return next(codec for mark, codec in _MARKS.items() if data.startswith(mark))
+def decode_header(value: bytes, charset: str = "") -> str:
+    """A field's text on one line. `charset` is the likeliest one for raw 8-bit bytes."""
+    text = value.decode("latin-1")
+    if "=?" in text or not text.isascii() or "\x1b" in text or "\0" in text:
+        words = list(split_words(value, codec_for))
+        unlabelled = _header_codec(b"".join(data for codec, data in words if not codec), charset)
+        text = "".join(_decode(data, codec or unlabelled) for codec, data in words)
+    return " ".join(text.split())
 
 
 @lru_cache(maxsize=256)
 def codec_for(label: str) -> str:
     """Python's codec for a label; empty if the label is unknown or promises only ASCII."""
-    label = label.strip("\"' \t").lower()
-    if "ascii" in label or not label.isascii():
-        return ""
     web = webencodings.lookup(label)
-    if web and web.name not in ("replacement", "x-user-defined") and label != "utf-16":
-        name: str = web.codec_info.name
-    else:
-        key = re.sub(r"[^a-z0-9]+", "_", label).removeprefix("x_")
-        key = re.sub(r"^(?:windows|win|cp|ms)_?(?=\d)", "cp", key)
-        key = aliases.get(key, key)
-        if key not in _CHARSETS or key.endswith(("_codec", "rot_13", "mbcs")):
-            return ""
-        name = codecs.lookup(key).name
-    return _SUPERSETS.get(name, name)
+    if web is None or web.name in ("replacement", "x-user-defined") or "ascii" in label.lower():
+        return _MAIL_CODECS.get(label.lower(), "")
+    return _MAIL_CODECS.get(web.name, str(web.codec_info.name))
 
 
-def _with_byte_order(codec: str, data: bytes) -> str:
-    if codec not in _WIDE:
-        return codec
-    return codec + ("-le" if data[1::2].count(0) > data[::2].count(0) else "-be")
+def _decode(data: bytes, codec: str) -> str:
+    text: str = webencodings.decode(data, webencodings.Encoding(codec, codecs.lookup(codec)))[0]
+    if codec == "utf-7":
+        text = _SURROGATE.sub("\ufffd", text)
+    return text.replace("\0", "")
 
 
-def _decode_japanese(data: bytes) -> str:
-    """ISO-2022-JP. Windows adds signs such as "①", which Python knows only in the 2004 edition."""
-    newer = data.replace(_JAPANESE_ESCAPE, b"\x1b$(Q").replace(b"\x1b(J", b"\x1b(B")
-    readings = data.decode("iso2022_jp_ext", "replace"), newer.decode("iso2022_jp_2004", "replace")
-    return min(readings, key=lambda text: text.count("\ufffd"))
+def _detect(data: bytes) -> str:
+    if data.isascii() and 0x1B not in data:
+        return "utf-8"
+    import chardet  # slow to load, and most runs never need it
+
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    return found["encoding"] or "utf-8"
 
 
-def _decode_eight_bit(data: bytes, codec: str) -> str:
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        pass
-    else:
-        # Other charsets are hardly ever valid UTF-8, except for a few double-byte characters.
-        if codec not in _DOUBLE_BYTE or len(data) > 16 or max(text) >= "\u0800":
-            return text
-    if codec == "cp1252" and _is_not_western(data):  # many programs' label for any text
-        codec = ""
-    if codec and not codec.startswith(_SEVEN_BIT):
-        text = data.decode(codec, "replace")
-        if _mostly_sound(text):
-            return text
-    if _mostly_sound(text := data.decode("utf-8", "replace"), tolerance=10):
-        return text
-    return data.decode(_guess_codec(data), "replace")
-
-
-def _is_not_western(data: bytes) -> bool:
-    """Western words have an accent here and there, never several different ones in a row."""
-    run = _EIGHT_BIT_WORD.search(data, 0, _SAMPLED_BYTES)
-    return bool(run and len(set(run[0])) >= 5)
-
-
-def _mostly_sound(text: str, tolerance: int = 2) -> bool:
-    """Whether the faults are few enough to be damage, and not a sign of another charset."""
-    faults = text.count("\ufffd")
-    return not faults or faults * tolerance <= len(text) - len(text.encode("ascii", "ignore"))
-
-
-def _guess_codec(data: bytes) -> str:
-    # The detector is slow, and learns nothing from lines of ASCII.
-    lines = data[:_SAMPLED_BYTES].splitlines()
-    sample = b"\n".join(line for line in lines if not line.isascii())[:4_000]
-    if not _EIGHT_BIT_LETTER.search(sample):  # the detector takes a lone "£" for Polish
-        return "cp1252"
-    detector = EncodingDetector()
-    detector.feed(sample, last=False)
-    return codec_for(detector.guess(tld=None, allow_utf8=False)) or "cp1252"
+def _header_codec(data: bytes, charset: str) -> str:
+    """Unlabelled text is UTF-8 by RFC 6532. Older programs wrote it in the body's charset."""
+    with suppress(UnicodeDecodeError):
+        if "\x1b" not in data.decode():
+            return "utf-8"
+    codec = codec_for(charset)
+    return codec if codec and not codec.startswith("utf") else _detect(data)

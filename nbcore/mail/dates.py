@@ -1,43 +1,31 @@
-"""The time in a Date or Received header."""
+"""When a message was written or received."""
 
-import re
 from datetime import UTC, datetime
-from email.utils import parsedate_tz
+from email.utils import parsedate_to_datetime
 
-_EPOCH = datetime(1970, 1, 1)
-_PLAUSIBLE_YEARS = range(1960, 2200)
-_COMMENT = re.compile(r"\([^()]*+\)")
-_LOOSE_COLON = re.compile(r"\s*+:\s*+")
+# A clock that was reset says 1970 or 1980.
+_PLAUSIBLE = range(*(int(datetime(year, 1, 1, tzinfo=UTC).timestamp()) for year in (1981, 2100)))
+_SLACK = 86_400  # seconds: more than any wrong time zone
 
 
 def read_date(field: bytes) -> int | None:
     """Epoch seconds, or None for a date that is unreadable or absurd. No zone means UTC."""
-    text = field[:300].decode("latin-1")
     try:
-        return _mail_date(text) or _untidy_date(text)
+        moment = parsedate_to_datetime(field[:300].decode("latin-1"))
     except (ValueError, OverflowError, IndexError):
         return None
+    return _unless_absurd(
+        int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+    )
 
 
-def _mail_date(text: str) -> int | None:
-    parsed = parsedate_tz(text)
-    if not parsed:
-        return None
-    year, month, day, hour, minute, second, _, _, _, offset = parsed
-    if year < 200:  # some programs count years from 1900
-        year += 1900
-    if year not in _PLAUSIBLE_YEARS:
-        return None
-    since = datetime(year, month, day, hour, minute, min(second, 59)) - _EPOCH
-    zone = offset if offset and abs(offset) < 86_400 else 0
-    return since.days * 86_400 + since.seconds - zone
+def plausible_date(written: int | None, arrived: int | None) -> int | None:
+    """The written date, unless it is missing, absurd or well after the arrival."""
+    written, arrived = _unless_absurd(written), _unless_absurd(arrived)
+    if written is None or (arrived is not None and written > arrived + _SLACK):
+        return arrived
+    return written
 
 
-def _untidy_date(text: str) -> int | None:
-    """One with comments inside it, with no time of day, or in ISO 8601's form."""
-    text = _LOOSE_COLON.sub(":", _COMMENT.sub(" ", text)).strip()
-    if not text[:4].isdigit():
-        return _mail_date(text if ":" in text else text + " 00:00")
-    moment = datetime.fromisoformat(text.replace("/", "-"))
-    seconds = int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-    return seconds if moment.year in _PLAUSIBLE_YEARS else None
+def _unless_absurd(time: int | None) -> int | None:
+    return time if time is not None and _PLAUSIBLE.start <= time < _PLAUSIBLE.stop else None

@@ -1,15 +1,9 @@
-"""Finds header fields and decodes their values."""
+"""Finds header fields. Frozen: see identity.py."""
 
-import binascii
 import re
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
-from operator import itemgetter
 
-from nbcore.mail.charsets import codec_for, decode_text
 from nbcore.mail.limits import MAX_HEADER_BYTES, MAX_HEADER_LINES, past_limit
-from nbcore.mail.transfer import decode_base64
 
 _VALUE = rb"[ \t]*+:(.*+(?:\n[ \t].*+)*+)"
 _MAIN_NAMES = rb"from|subject|date|message-id|content-(?:type|transfer-encoding|disposition)"
@@ -19,8 +13,6 @@ _END_OF_FIELDS = re.compile(rb"\n(?![ \t]|[!-9;-~]++[ \t]*+:)")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _TELLING_NAMES = rb"%b|to|cc|reply-to|received|mime-version|(?:x|list)-[\w-]++" % _MAIN_NAMES
 _TELLING_FIELD = re.compile(rb"\n(?:%b)[ \t]*+:" % _TELLING_NAMES, re.IGNORECASE)
-# An atomic group, as Python before 3.11.5 (Debian 12's) mismatches a lookahead inside (...)*+.
-_ENCODED_WORD = re.compile(rb"=\?([^?\s]*+)\?([bq])\?((?>(?:[^?]++|\?(?![=bq]))*))(?:\?=|\Z)", re.I)
 
 
 def split_head(raw: bytes, start: int, end: int) -> tuple[bytes, int]:
@@ -66,55 +58,3 @@ def find_header(head: bytes, name: str) -> bytes:
 @lru_cache(maxsize=128)
 def _field_pattern(name: str) -> re.Pattern[bytes]:
     return re.compile(b"\n" + re.escape(name.encode()) + _VALUE, re.IGNORECASE)
-
-
-def decode_header(value: bytes, charset: str = "") -> str:
-    """A field's text on one line. `charset` is the likeliest one for raw 8-bit bytes."""
-    text = value.decode("latin-1")
-    if "=?" in text:
-        text = _decode_words(value, charset)
-    elif not text.isascii() or "\x1b" in text or "\0" in text:
-        text = _decode_raw(value.strip(), charset)
-    return " ".join(text.split())
-
-
-def _decode_raw(value: bytes, charset: str) -> str:
-    # A body in UTF-16 or UTF-7 says nothing of its headers, and UTF-8 needs no label.
-    return decode_text(value, "" if codec_for(charset).startswith(("utf", "hz")) else charset)
-
-
-def _decode_words(value: bytes, charset: str) -> str:
-    # Senders cut words anywhere, even inside a character, so neighbours are decoded together.
-    texts = []
-    for codec, words in groupby(_words(value), itemgetter(0)):
-        runs = groupby(words, itemgetter(1))
-        data = b"".join(_unwrap(kind, [word[2] for word in run], codec) for kind, run in runs)
-        texts.append(_decode_raw(data, charset) if codec is None else decode_text(data, codec))
-    return "".join(texts)
-
-
-def _words(value: bytes) -> Iterator[tuple[str | None, bytes, bytes]]:
-    """Each encoded word's codec, kind and content. The text between them has no codec or kind."""
-    position = 0
-    for word in _ENCODED_WORD.finditer(value):
-        if (between := value[position : word.start()]).strip():
-            yield None, b"", between
-        codec = codec_for(word[1][:40].decode("latin-1").partition("*")[0])
-        yield codec, word[2].lower(), word[3].replace(b"\n ", b"").replace(b"\n\t", b"")
-        position = word.end()
-    yield None, b"", value[position:]
-
-
-def _unwrap(kind: bytes, words: list[bytes], codec: str | None) -> bytes:
-    joined = b"".join(words)
-    if kind != b"b":
-        return binascii.a2b_qp(joined, header=True) if kind else joined
-    if not any(len(word) % 4 for word in words[:-1]):
-        return decode_base64(joined)
-
-    # Either the words were cut between any two letters, or each has lost its padding.
-    def faults(data: bytes) -> int:
-        text = data.decode(codec or "utf-8", "replace")
-        return sum(letter == "\ufffd" or not letter.isprintable() for letter in text)
-
-    return min(decode_base64(b"=".join(words)), decode_base64(joined), key=faults)

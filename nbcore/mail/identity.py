@@ -1,29 +1,31 @@
 """What makes two copies one message.
 
-This is frozen. Libraries, label backups and the record of removed mail all hold its results, so it
-reads only the MIME structure and the decoded bytes, and nothing that decides how mail is shown.
+This is frozen, with all that it imports. Libraries, label backups and the record of removed mail
+hold its results, so it reads only the MIME structure and the decoded bytes: no charset is guessed,
+and nothing here decides how mail is shown.
 """
 
-import binascii
 import re
+from calendar import timegm
 from collections.abc import Iterator
 from hashlib import sha256
 
-import webencodings
-
+from nbcore.mail.encoded_words import split_words
 from nbcore.mail.headers import find_header
 from nbcore.mail.mime import MESSAGE_TYPES, Part
 from nbcore.mail.parameters import parameters
-from nbcore.mail.transfer import decode_base64
+from nbcore.mail.recoding import exact_codec, in_utf8
+from nbcore.mail.transfer import with_lf
 
-# The sender wrote these, and transport leaves them alone.
-_HEADERS = ("message-id", "from", "reply-to", "date", "subject")
-# Servers rewrite recipients, so they count only where there is no Message-ID to tell mail apart.
-_RECIPIENTS = ("to", "cc")
-
-_ENCODED_WORD = re.compile(rb"=\?([^?*\s]*+)[^?\s]*+\?([bBqQ])\?([^?]*+)\?=")
-# Each trip through an mbox may add a mark.
+_MONTHS = b"jan feb mar apr may jun jul aug sep oct nov dec".split()
+_DATE = re.compile(
+    rb"\s*+(?:[a-z]{3},\s*+)?(\d\d?)\s++(%b)\s++([12]\d{3})\s++(\d\d):(\d\d)(?::(\d\d))?"
+    rb"\s++(?:gmt|utc?|([-+])(\d\d)(\d\d))\s*+(?:\([^()]*+\)\s*+)?" % b"|".join(_MONTHS)
+)
+# Each trip through an mbox may add a mark. A soft line break can leave it in mid-line.
 _ESCAPED_FROM = re.compile(rb">(?<!>>)>*+From ")
+_CUT_ESCAPE = re.compile(rb">(?<!>>)>*+(?:F|Fr|Fro|From)?\Z")
+_BINARY = re.compile(rb"[\0-\x08\x0e-\x1a]")
 
 
 def identity(parts: list[Part]) -> bytes:
@@ -40,14 +42,14 @@ def is_part_of(partial: list[Part], whole: list[Part], is_stub: bool) -> bool:
     top, whole_top = partial[0], whole[0]
     if _headers(top) != _headers(whole_top):
         return False
-    if _body(whole_top).startswith(_body(top)):
+    if _body(whole_top).startswith(_CUT_ESCAPE.sub(b"", _body(top)).rstrip()):
         return True
     if not is_stub:
         return False
     if not top.children:  # a preview or a notice may stand in the place of the text
         return bool(_header(top, "message-id"))
-    downloaded = {_content(part) for part in partial if not part.children} - {b""}
-    return downloaded <= {_content(part) for part in whole if not part.children}
+    files = _files(whole)
+    return _files(partial) <= files | {(name, b"") for name, _ in files}
 
 
 def _facts(parts: list[Part]) -> Iterator[bytes]:
@@ -60,12 +62,34 @@ def _facts(parts: list[Part]) -> Iterator[bytes]:
 
 
 def _headers(message: Part) -> list[bytes]:
-    values = [_header(message, name) for name in _HEADERS]
-    return values + [b"" if values[0] else _header(message, name) for name in _RECIPIENTS]
+    """Those that the sender wrote, and that transport leaves alone."""
+    message_id = _header(message, "message-id")
+    return [
+        message_id,
+        _header(message, "from") or _header(message, "sender"),
+        _header(message, "reply-to"),
+        _date(message.fields.get(b"date", b"")),
+        _decoded(message.fields.get(b"subject", b"")),
+        # Servers rewrite recipients, so they count only where no Message-ID tells mail apart.
+        *(b"" if message_id else _header(message, name) for name in ("to", "cc")),
+    ]
 
 
 def _header(message: Part, name: str) -> bytes:
-    return _decoded(message.fields.get(name.encode()) or find_header(message.head, name))
+    """An address or a Message-ID, without the brackets that are optional around a lone one."""
+    value = _decoded(message.fields.get(name.encode()) or find_header(message.head, name))
+    return value.strip(b"<>")
+
+
+def _date(value: bytes) -> bytes:
+    """The moment, since Exchange writes it again in another zone. An odd date stays as written."""
+    found = _DATE.fullmatch(value.lower())
+    if not found:
+        return _decoded(value)
+    day, month, year, hour, minute, second, sign, hours, minutes = found.groups(b"0")
+    clock = int(year), _MONTHS.index(month) + 1, int(day), int(hour), int(minute), int(second)
+    offset = int(hours) * 3600 + int(minutes) * 60
+    return b"@%d" % (timegm(clock) + (offset if sign == b"-" else -offset))
 
 
 def _file_name(part: Part) -> bytes:
@@ -75,36 +99,31 @@ def _file_name(part: Part) -> bytes:
 
 def _decoded(value: bytes) -> bytes:
     """A header's value, the same however it was folded, quoted or encoded."""
-    return _ENCODED_WORD.sub(_decoded_word, value).translate(None, b' \t\n"')
+    if b"=?" in value:
+        words = split_words(value, exact_codec)
+        value = b"".join(in_utf8(data, codec or "") for codec, data in words)
+    return value.translate(None, b' \t\n"\\')
 
 
-def _decoded_word(word: re.Match[bytes]) -> bytes:
-    is_base64 = word[2] in b"bB"
-    data = decode_base64(word[3]) if is_base64 else binascii.a2b_qp(word[3], header=True)
-    return _in_utf8(data, word[1].decode("latin-1"))
+def _files(parts: list[Part]) -> set[tuple[bytes, bytes]]:
+    return {(_file_name(part), _content(part)) for part in parts if not part.children}
 
 
 def _content(part: Part) -> bytes:
+    content = part.content()
     if part.content_type.startswith("text/"):
-        return _unwrapped(_in_utf8(part.content(), part.charset))
-    return part.content() if part.encoding in ("base64", "uuencode") else _unwrapped(part.content())
+        return _as_written(in_utf8(content, exact_codec(part.charset)))
+    # Text of other types, such as JSON, may travel bare on one route and encoded on another.
+    is_exact = part.encoding in ("base64", "uuencode") and _BINARY.search(content)
+    return content if is_exact else _as_written(content)
 
 
 def _body(message: Part) -> bytes:
-    return _unwrapped(message.raw[message.start : message.end])
+    return _as_written(message.raw[message.start : message.end])
 
 
-def _unwrapped(text: bytes) -> bytes:
-    """Without the line ends and the escapes that transport and storage change."""
+def _as_written(text: bytes) -> bytes:
+    """Without the changes that transport and storage make to line ends, edges and "From "."""
     if b">From " in text:
         text = _ESCAPED_FROM.sub(b"From ", text)
-    return text.translate(None, b"\r\n").strip()
-
-
-def _in_utf8(data: bytes, charset: str) -> bytes:
-    """Bytes that their charset does not explain stay as they are: nothing is guessed or dropped."""
-    encoding = None if data.isascii() or not charset.isascii() else webencodings.lookup(charset)
-    try:
-        return encoding.codec_info.decode(data)[0].encode() if encoding else data
-    except UnicodeError:
-        return data
+    return with_lf(text).strip()

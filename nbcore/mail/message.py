@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nbcore.mail.addresses import addresses_in
-from nbcore.mail.headers import decode_header, find_header
+from nbcore.mail.charsets import decode_header
+from nbcore.mail.headers import find_header
 
 
 class Link(NamedTuple):
@@ -28,7 +29,8 @@ class Message:
     sender_address: str  # lower case
     message_id: str
     written: int | None  # the Date header, in epoch seconds
-    date: int | None  # the same or, failing that, when the message was received
+    received: int | None  # the time in the topmost Received header
+    date: int | None  # `written` if that is plausible, or else `received`
     head: bytes  # the raw header block, each line ending in LF
     text: str  # the body as its reader sees it
     links: list[Link]

@@ -1,14 +1,17 @@
-"""Splits a message into its tree of MIME parts. Bodies stay in place, as offsets."""
+"""Splits a message into its tree of MIME parts. Bodies stay in place, as offsets.
+
+Frozen: see identity.py.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nbcore.mail.charsets import BYTE_ORDER_MARKS, marked_codec
 from nbcore.mail.headers import main_fields, split_head
 from nbcore.mail.limits import MAX_MESSAGE_BYTES, MAX_MIME_DEPTH, MAX_MIME_PARTS, past_limit
 from nbcore.mail.parameters import parameters
+from nbcore.mail.recoding import BYTE_ORDER_MARKS, marked_codec
 from nbcore.mail.transfer import decode_transfer, encoding_name, with_lf
 
 MESSAGE_TYPES = ("message/rfc822", "message/global", "message/news")

@@ -1,9 +1,9 @@
-"""The parameters of Content-Type and Content-Disposition."""
+"""The parameters of Content-Type and Content-Disposition. Frozen: see identity.py."""
 
 import re
 from urllib.parse import unquote_to_bytes
 
-from nbcore.mail.charsets import decode_text
+from nbcore.mail.recoding import exact_codec, in_utf8
 
 _PARAMETER = re.compile(
     rb"""[;\s]([\w.-]++)(?:\*(\d{1,4}))?(\*?)\s*+=\s*+"""
@@ -35,4 +35,4 @@ def _join_pieces(pieces: list[tuple[bytes, bytes]]) -> bytes:
         charset, _language, first = first.split(b"'", 2)
         pieces[0] = (escaped, first)
     data = b"".join(unquote_to_bytes(text) if escaped else text for escaped, text in pieces)
-    return decode_text(data, charset[:40].decode("latin-1")).encode()
+    return in_utf8(data, exact_codec(charset[:40].decode("latin-1")))

@@ -2,8 +2,9 @@
 
 from nbcore.mail.addresses import read_sender
 from nbcore.mail.body import list_attachments, read_body
-from nbcore.mail.dates import read_date
-from nbcore.mail.headers import decode_header, find_header
+from nbcore.mail.charsets import decode_header
+from nbcore.mail.dates import plausible_date, read_date
+from nbcore.mail.headers import find_header
 from nbcore.mail.message import Message
 from nbcore.mail.mime import Part, read_parts
 
@@ -19,6 +20,7 @@ def parse_parts(parts: list[Part]) -> Message:
     charset = top.charset or _first_charset(parts)
     name, address = read_sender(fields.get(b"from") or find_header(top.head, "sender"), charset)
     written = read_date(fields.get(b"date", b""))
+    received = read_date(find_header(top.head, "received").rpartition(b";")[2])
     body = read_body(top)
     return Message(
         subject=decode_header(fields.get(b"subject", b""), charset),
@@ -26,7 +28,8 @@ def parse_parts(parts: list[Part]) -> Message:
         sender_address=address,
         message_id=decode_header(fields.get(b"message-id", b"")),
         written=written,
-        date=written or read_date(find_header(top.head, "received").rpartition(b";")[2]),
+        received=received,
+        date=plausible_date(written, received),
         head=top.head or b"\n",
         text=body.text,
         links=body.links,

@@ -1,4 +1,4 @@
-"""Tidies the kinds of text that are not HTML."""
+"""Tidies the kinds of text that are not HTML. Frozen, since format1 reads with it."""
 
 import re
 

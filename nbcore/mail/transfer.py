@@ -1,4 +1,4 @@
-"""Undoes transfer encodings, keeping whatever a damaged one still holds."""
+"""Undoes transfer encodings, keeping what a damaged one still holds. Frozen: see identity.py."""
 
 import binascii
 import re

@@ -78,7 +78,8 @@ def calculate(
 ) -> Calculation:
     """Without smoothing, each likelihood is the maximum-likelihood estimate."""
     known = dict.fromkeys(word for each in counts.values() for word in each.occurrences)
-    message = Counter(words_of(text))
+    # Under an ASCII locale, Python leaves a command's UTF-8 bytes undecoded, as surrogates.
+    message = Counter(words_of(text.encode(errors="surrogateescape").decode(errors="replace")))
     sizes = {
         label: each.words if model == "worked" else each.messages for label, each in counts.items()
     }

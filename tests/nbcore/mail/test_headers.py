@@ -1,11 +1,12 @@
 import base64
 import codecs
-import pickle
 from datetime import UTC, datetime
 
+import msgspec
 import pytest
 
-from nbcore.mail import parse
+from nbcore.mail import Message, parse
+from nbcore.mail.dates import plausible_date
 
 NOON = int(datetime(2026, 3, 2, 12, tzinfo=UTC).timestamp())
 LETTER = "Subject: Grüße\nFrom: ana@example.org\n\nfirst\nsecond\n"
@@ -78,11 +79,16 @@ def test_unencoded_subject(subject, codec, label):
         ("Ana <@relay.example:ana@example.org>", "Ana", "ana@example.org"),
         ('"ana"@example.org', "", '"ana"@example.org'),
         ("=?utf-8?q?Ana_=3Cana=40example.org=3E?=", "Ana", "ana@example.org"),
+        ("Ana Lima ana@example.org", "Ana Lima", "ana@example.org"),
+        ("ana@example.org, Bo <bo@example.net>", "", "ana@example.org"),
+        ("Ana <ana@example.org>, Bo <bo@example.net>", "Ana", "ana@example.org"),
         ("Mail Delivery", "Mail Delivery", ""),
         ("<>", "", ""),
         # A name never passes for the address.
         ('"<boss@bank.example>" <x@bad.example>', "<boss@bank.example>", "x@bad.example"),
         ("boss@bank.example <x@bad.example>", "boss@bank.example", "x@bad.example"),
+        ("<boss@bank.example> <x@bad.example>", "<boss@bank.example>", "x@bad.example"),
+        ("(<boss@bank.example>) <x@bad.example>", "(<boss@bank.example>)", "x@bad.example"),
         ("=?utf-8?q?<a@bank.example>,?= <x@bad.example>", "<a@bank.example>,", "x@bad.example"),
     ],
 )
@@ -93,6 +99,12 @@ def test_sender(field, name, address):
 
 def test_a_stray_escape_makes_no_recipient():
     assert with_header(b"To:\x1b$B@").recipients() == []
+
+
+@pytest.mark.parametrize("piece", ["(", "a:", "a,", '"', "<", "@", "a@b ", "\\", "[", "=?", "<a>"])
+def test_a_hostile_list_of_addresses_is_read(piece):
+    message = with_header(f"From: {piece * 50_000}\nTo: {piece * 50_000}\nCc: bo@example.net")
+    assert message.recipients()[-1] == "bo@example.net"
 
 
 def test_recipients():
@@ -114,10 +126,9 @@ def test_recipients():
         ("Mon, 2 Mar 2026 13:00:00 +0100 (CET)", NOON),
         ("2 Mar 26 07:00 EST", NOON),
         ("Mon Mar  2 12:00:00 2026", NOON),
-        ("Mon, 2 Mar 0126 12:00:00 +0000", NOON),
-        ("Mon, 2 Mar 2026 12(noon): 00 : 00 +0000", NOON),
-        ("2026-03-02T13:00:00+01:00", NOON),
-        ("2 Mar 2026", NOON - 12 * 3600),
+        ("Mon, 2 Mar 0126 12:00:00 +0000", None),
+        ("Thu, 1 Jan 1970 01:00:00 +0000", None),
+        ("Mon, 2 Mar 2026 12:00:00 +9999", None),
         ("31 Feb 2026 12:00:00", None),
         ("2 Mar 99999 12:00:00", None),
         ("soon", None),
@@ -127,11 +138,27 @@ def test_date(field, date):
     assert with_header(f"Date: {field}").date == date
 
 
-def test_the_topmost_received_header_stands_in_for_a_date():
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("", NOON),
+        ("Mo, 2 Mrz 2026 09:00:00 +0000", NOON),
+        ("1 Jan 1980 00:00 +0000", NOON),
+        ("19 Jan 2038 03:14 +0000", NOON),
+        ("2 Mar 2026 23:00 +0000", NOON + 11 * 3600),
+        ("1 Feb 2026 12:00 +0000", NOON - 29 * 86_400),
+    ],
+)
+def test_an_impossible_date_gives_way_to_the_topmost_received_header(written, date):
     message = with_header(
-        "Received: by b; Mon, 2 Mar 2026 12:00:00 +0000\nReceived: by a; 1 Jan 2020 00:00 +0000"
+        "Received: by b; Mon, 2 Mar 2026 12:00:00 +0000\nReceived: by a; 1 Jan 2020 00:00 +0000\n"
+        f"Date: {written}"
     )
-    assert (message.date, message.written) == (NOON, None)
+    assert (message.date, message.received) == (date, NOON)
+
+
+def test_an_absurd_arrival_overrules_nothing():
+    assert (plausible_date(NOON, 0), plausible_date(None, 0)) == (NOON, None)
 
 
 @pytest.mark.parametrize(
@@ -169,7 +196,8 @@ def test_damaged_headers(raw):
     assert (message.subject, message.text) == ("one", "words")
 
 
-def test_headers_on_demand_survive_pickling():
-    message = pickle.loads(pickle.dumps(with_header("X-A: =?utf-8?q?=C3=A9?=\r\n b\r\nx-a: c")))
+def test_headers_on_demand_survive_storing():
+    stored = msgspec.msgpack.encode(with_header("X-A: =?utf-8?q?=C3=A9?=\r\n b\r\nx-a: c"))
+    message = msgspec.msgpack.decode(stored, type=Message)
     assert message.head == b"X-A: =?utf-8?q?=C3=A9?=\n b\nx-a: c\n"
     assert (message.header("x-a"), message.header("A")) == ("é b", "")

@@ -97,3 +97,9 @@ def test_numbers_beyond_floats_and_pythons_digit_limit_can_be_written():
     assert in_full(tiny) == "3/1" + "0" * 5000
     assert in_brief(tiny) == "≈ 3e-5000"
     assert log(tiny) == pytest.approx(math.log(3) - 5000 * math.log(10))
+
+
+def test_a_query_typed_under_an_ascii_locale_keeps_its_accented_letters():
+    typed = "réunion".encode().decode("ascii", "surrogateescape")
+    counts = count([("réunion", "ham"), ("gratuit", "spam")])
+    assert calculate(counts, typed) == calculate(counts, "réunion")
