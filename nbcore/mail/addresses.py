@@ -2,6 +2,7 @@
 
 import email.utils
 import re
+from contextlib import suppress
 
 from nbcore.mail.charsets import decode_header
 
@@ -14,6 +15,7 @@ _USUAL = re.compile(rb'\s*+(?:"([^"\\]*+)"\s*+|([^"(<,;:@]*+))<([^\s<>():"]++)>\
 _QUOTE_OR_ESCAPE = re.compile(rb'"|\\(.)')
 # Newer Pythons give up on a whole list for one fault, unless told not to.
 _LENIENT = {"strict": False} if hasattr(email.utils, "supports_strict_parsing") else {}
+_LONGEST_DOMAIN = 253
 _LONGEST_SENDER = 4_000
 _LONGEST_LIST = 100_000  # bytes: some thousands of recipients
 
@@ -35,6 +37,22 @@ def read_sender(field: bytes, charset: str = "") -> tuple[str, str]:
 def addresses_in(field: bytes) -> list[str]:
     found = (address.decode(errors="replace") for _, address in _mailboxes(field[:_LONGEST_LIST]))
     return [address.lower() for address in found if address.isprintable()]
+
+
+def ascii_domain(name: str) -> str:
+    """A domain as a browser looks it up: in lower case, with other scripts in their xn-- form."""
+    if name.isascii():
+        return name.lower()
+    import idna  # its tables are slow to load
+
+    name = name[-_LONGEST_DOMAIN:]
+    with suppress(idna.IDNAError):
+        name = idna.uts46_remap(name, std3_rules=False)
+    # Not idna.encode, which refuses names that no registry sells but that mail may still hold.
+    return ".".join(
+        label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
+        for label in name.lower().split(".")
+    )
 
 
 def _first_mailbox(field: bytes) -> tuple[bytes, bytes] | None:

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from nbcore.mail import Message, parse
+from nbcore.mail.addresses import ascii_domain
 from nbcore.mail.dates import plausible_date
 
 NOON = int(datetime(2026, 3, 2, 12, tzinfo=UTC).timestamp())
@@ -105,6 +106,22 @@ def test_a_stray_escape_makes_no_recipient():
 def test_a_hostile_list_of_addresses_is_read(piece):
     message = with_header(f"From: {piece * 50_000}\nTo: {piece * 50_000}\nCc: bo@example.net")
     assert message.recipients()[-1] == "bo@example.net"
+
+
+@pytest.mark.parametrize(
+    ("name", "domain"),
+    [
+        ("Bücher.Example", "xn--bcher-kva.example"),
+        ("bu\u0308cher。example", "xn--bcher-kva.example"),
+        ("XN--BCHER-KVA.example", "xn--bcher-kva.example"),
+        ("faß.example", "xn--fa-hia.example"),
+        ("ｃｌ\u00adｕｂ.example", "club.example"),
+        ("☃..example", "xn--n3h..example"),
+        ("\ufffd", "xn--zn7c"),
+    ],
+)
+def test_a_domain_has_one_ascii_spelling(name, domain):
+    assert ascii_domain(name) == domain
 
 
 def test_recipients():
