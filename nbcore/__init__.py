@@ -2,9 +2,25 @@
 
 from typing import TYPE_CHECKING
 
-from nbcore.location import default_library_path
+from nbcore.errors import CancelledError, DamagedLibraryError, HamlightError, LibraryError
+from nbcore.paths import default_library_path
+from nbcore.results import Action, Change, Explanation, ImportSummary, Row, Score, Stats
 
-__all__ = ["Library", "default_library_path"]
+__all__ = [
+    "Action",
+    "CancelledError",
+    "Change",
+    "DamagedLibraryError",
+    "Explanation",
+    "HamlightError",
+    "ImportSummary",
+    "Library",
+    "LibraryError",
+    "Row",
+    "Score",
+    "Stats",
+    "default_library_path",
+]
 
 if TYPE_CHECKING:
     from nbcore.library import Library

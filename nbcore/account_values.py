@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+from urllib.parse import quote
 
 from nbcore.errors import HamlightError
 from nbcore.results import Row, Skipped
@@ -41,6 +42,10 @@ class Server:
     @property
     def name(self) -> str:
         return self.username if "@" in self.username else f"{self.username}@{self.host}"
+
+    @property
+    def url(self) -> str:
+        return f"imap://{quote(self.username)}@{self.host}"
 
 
 @dataclass(frozen=True, slots=True)

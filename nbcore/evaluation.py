@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nbcore.errors import SourceError
 from nbcore.library import Library
 from nbcore.results import Label, ModelName, Score
+from nbcore.sources import RawMessage
 
 
 class Entry(NamedTuple):
@@ -37,4 +38,4 @@ def evaluate(index: Path, model: ModelName = "combined") -> Iterator[tuple[Entry
         for entry in entries:
             raw = (index.parent / entry.path).read_bytes()
             yield entry, library.classify(raw, model)
-            library.mark([library.add_copy(raw, entry.path)], entry.label)
+            library.mark([library.add_repeat(RawMessage(raw, entry.path))], entry.label)

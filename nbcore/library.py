@@ -1,38 +1,37 @@
 """The one door to a library of mail."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Self, get_args
+from typing import Any, Self, TypeVar, get_args
 
-from nbcore.errors import HamlightError, LibraryError, LimitError
-from nbcore.export import exporting
-from nbcore.export.writers import ExportFormat
+from nbcore import steps
+from nbcore.errors import LimitError
+from nbcore.export.exporting import export
 from nbcore.features.analysed import AnalysedMessage
-from nbcore.features.vectors import FEATURES_VERSION, vectors_of
-from nbcore.imap.accounts import Accounts
-from nbcore.imap.watches import Watches
-from nbcore.learning import checking
-from nbcore.learning.history import History
-from nbcore.learning.importer import FolderLabels, Importer
-from nbcore.learning.learner import Learner
-from nbcore.learning.marking import Marker
-from nbcore.learning.memory import FEW_UNSAVED, Memory
-from nbcore.learning.solver import FEW_LABELS
-from nbcore.learning.standings import LABELS
+from nbcore.features.vectors import vectors_of
 from nbcore.mail import Message, parse
 from nbcore.models.verdicts import thresholds_at
+from nbcore.operations import importing, labelling, removing, undo, upgrading, upkeep
+from nbcore.operations.accounts import Accounts
+from nbcore.operations.core import Core
+from nbcore.operations.importing import FolderLabels
+from nbcore.operations.rules import Rules
+from nbcore.operations.saved_labels import LabelRestorer, RestoredLabels
+from nbcore.operations.watches import Watches
 from nbcore.results import (
     Action,
+    Change,
     Explanation,
+    ExportFormat,
     ImportLabel,
     ImportSummary,
     Label,
+    Location,
     ModelName,
     Order,
-    Origin,
     Prediction,
     Progress,
     Row,
@@ -45,61 +44,53 @@ from nbcore.results import (
     WordRow,
     no_progress,
 )
-from nbcore.scoring.judge import Judge
-from nbcore.scoring.readiness import Readiness
-from nbcore.scoring.rules import Rules
-from nbcore.scoring.scoreboard import Ids, Scoreboard
-from nbcore.scoring.scorer import Scorer
-from nbcore.scoring.senders import Senders
-from nbcore.scoring.teacher import Teacher
-from nbcore.scoring.views import Views
 from nbcore.sources import RawMessage, find_folders
-from nbcore.store import (
-    backups,
-    journal,
-    label_backups,
-    messages,
-    predictions,
-    schema,
-    settings,
-)
-from nbcore.store.database import Database
+from nbcore.state.labels import LABELS
+from nbcore.steps import Steps
+from nbcore.store import backups, journal, messages, parsed, predictions, schema
+from nbcore.store.database import Database, Ids
+from nbcore.store.packing import unpack
+
+T = TypeVar("T")
+
+# A long list is read in pieces, each at one moment.
+_ROWS_AT_A_TIME = 2000
 
 
 class Library:
     """A file of messages and labels, and the models that the labels have trained.
 
     One thread uses it at a time, and any number of processes may have the file open. With no path
-    it lives in memory. Opened `read_only`, it creates nothing and waits for no one.
+    it lives in memory. Opened `read_only`, it creates nothing and waits for no one. `progress` is
+    called while a library of an older Hamlight is brought up to date.
+
+    A `progress` callback may report and cancel. To do other things during long work, take the
+    steps of its `_steps` twin one at a time: see `nbcore.steps`.
     """
 
-    def __init__(self, path: str | Path | None, read_only: bool = False) -> None:
-        self.db = Database(None if path is None else Path(path), read_only)
-        self.path = self.db.path
-        memory = self._memory = Memory(self.db)
-        senders = Senders(memory)
-        readiness = Readiness(memory, senders)
-        memory.before_commit = readiness.update
-        self.rules = Rules(memory)
-        self.accounts = Accounts(self)
-        self.watches = Watches(self)
-        self._judge = Judge(memory, senders, self.rules, readiness)
-        self._board = Scoreboard(memory, senders)
-        self._scorer = Scorer(memory, self._board, self._judge)
-        self._views = Views(memory, self._board, self._judge, readiness)
-        self._teacher = Teacher(memory, self._board, senders, readiness)
-        self._learner = Learner(memory)
-        self._history = History(memory, self._learner)
-        self._marker = Marker(memory, self._learner, self._history)
-        self._importer = Importer(memory, self._learner, self._history, self._board.score_arrivals)
-        self._changes_seen = 0
+    def __init__(
+        self, path: str | Path | None, read_only: bool = False, progress: Progress = no_progress
+    ) -> None:
+        self._db = Database(None if path is None else Path(path), read_only)
+        self.path = self._db.path
         try:
-            schema.prepare(self.db, read_only)
-            memory.refresh()
-            self._catch_up(read_only)
+            with self.blaming_damage():
+                schema.prepare(self._db, read_only)
+                if self._db.is_read_only and schema.is_outdated(self._db):
+                    with closing(self._db):
+                        self._db = backups.in_memory(self._db)
+                core = self._core = Core(self._db)
+                upgrading.catch_up(core, progress)
+                if read_only:
+                    self._db.forbid_changes()
         except BaseException:
-            self.db.close()
+            self._db.close()
             raise
+        self._snapshot = core.state.snapshot
+        self.changes()
+        self.rules = Rules(core)
+        self.accounts = Accounts(core, self.rows)
+        self.watches = Watches(core)
 
     def __enter__(self) -> Self:
         return self
@@ -109,11 +100,25 @@ class Library:
         backups.blame_damage(self.path, error)
 
     def close(self) -> None:
+        if self._db.is_open:
+            with closing(self._db):
+                steps.run(upkeep.save_all(self._core, is_closing=True))
+
+    @contextmanager
+    def blaming_damage(self) -> Iterator[None]:
+        """Raise DamagedLibraryError in place of a puzzling error, if the file is damaged."""
         try:
-            if self.db.is_open:
-                self._save_caches()
-        finally:
-            self.db.close()
+            yield
+        except Exception as error:
+            backups.blame_damage(self.path, error)
+            raise
+
+    def changes(self) -> Change:
+        """What this or another process has changed since this was last asked."""
+        with self._snapshot():
+            state = self._core.state
+            changes, state.unreported = state.unreported, Change.NOTHING
+        return changes
 
     # Adding and removing mail
 
@@ -126,28 +131,32 @@ class Library:
         progress: Progress = no_progress,
     ) -> ImportSummary:
         """Add files and folders, and learn what is labelled. Progress is in bytes."""
-        _require_one_of(label, ImportLabel)
-        return self._importer.import_paths(_listed(paths), label, folder_labels, progress)
+        return self._run(self.import_steps(paths, label, folder_labels=folder_labels), progress)
 
-    def receive(self, found: Iterable[RawMessage], labelled: bool = False) -> list[int | None]:
+    def import_steps(
+        self,
+        paths: Iterable[str | Path],
+        label: ImportLabel = "auto",
+        *,
+        folder_labels: FolderLabels = MappingProxyType({}),
+    ) -> Steps[ImportSummary]:
+        _require_one_of(label, ImportLabel)
+        return importing.import_paths(self._core, _listed(paths), label, folder_labels)
+
+    def receive(self, mail: Iterable[RawMessage], labelled: bool = False) -> list[int | None]:
         """Store mail that arrived by itself, and return the ids: None if refused or once removed.
 
         Flags always give labels, and a Junk folder does if `labelled`. This cannot be undone.
         """
-        return self._importer.receive(found, labelled)
+        return steps.run(importing.receive(self._core, mail, labelled))
 
-    def add_copy(self, raw: bytes, source: str) -> int:
-        """Store a message even if it is a repeat, as a measured stream needs."""
-        return self._importer.add_copy(raw, source)
-
-    def is_known(self, source: str) -> bool:
-        return messages.is_known(self.db, source)
+    def add_repeat(self, message: RawMessage) -> int:
+        """Store a message even if the library holds it, as a measured stream needs."""
+        return importing.add_repeat(self._core, message)
 
     def remove(self, ids: Iterable[int], progress: Progress = no_progress) -> None:
         """Unlearn messages and purge their text. This cannot be undone."""
-        with self._memory.changing():
-            self._history.remove(self._existing(ids), progress)
-        self.db.empty_log()
+        removing.remove(self._core, ids, progress)
 
     def export(
         self,
@@ -159,57 +168,49 @@ class Library:
     ) -> int:
         """Write messages as an mbox, a Maildir or .eml files, and count them."""
         _require_one_of(kind, ExportFormat)
-        return exporting.export(self, list(ids), Path(destination), kind, overwrite, progress)
+        ids, report = list(dict.fromkeys(map(int, ids))), self._core.guard(progress)
 
-    # Labelling. Each call is one transaction, so its `progress` must not use the library.
+        def stored() -> Iterator[tuple[Row, bytes]]:
+            for done, row in enumerate(self._iter_rows(ids)):
+                report(done, len(ids))
+                for _, packed in messages.packed_bodies(self._db, [row.id]):  # unless just removed
+                    yield row, unpack(packed)
+
+        return export(stored(), self.path, Path(destination), kind, overwrite)
+
+    # Labelling
 
     def mark(
         self, ids: Iterable[int], label: Label | None, progress: Progress = no_progress
     ) -> Action | None:
         """Give the user's label. Returns None if every message had it already."""
         _require_one_of(label or "spam", Label)
-        with self._memory.changing():
-            ids = self._existing(ids)
-            if label and len(ids) <= FEW_LABELS:
-                self._scorer.record_predictions(ids)
-            self._board.note_clicks(ids)
-            return self._marker.click(ids, label, progress)
-
-    def observe(self, ids: Iterable[int], label: Label | None, origin: Origin) -> None:
-        """Follow a label that the user gave in another program. This cannot be undone."""
-        with self._memory.changing():
-            self._marker.observe(ids, label, origin)
-
-    def adopt(self, claims: Mapping[int, tuple[int, int]], progress: Progress = no_progress) -> int:
-        """Take each (sign, origin) that outranks the message's own, and count the changes."""
-        with self._memory.changing():
-            return self._marker.adopt(claims, progress)
-
-    def note_own_verdict(self, ids: Iterable[int]) -> None:
-        """Hamlight moved these as spam, so finding them in a Junk folder gives no label."""
-        with self._memory.changing():
-            messages.add_trait(self.db, ids, messages.MessageFlag.OWN_VERDICT)
+        return labelling.mark(self._core, ids, label, progress)
 
     def reset(self, progress: Progress = no_progress) -> Action | None:
         """Forget every label. This can be undone."""
-        with self._memory.changing():
-            return self._marker.reset(progress)
+        return labelling.reset(self._core, progress)
 
     def undo(self, progress: Progress = no_progress) -> Action | None:
-        with self._memory.changing():
-            return self._history.travel(False, progress)
+        return undo.undo_or_redo(self._core, False, progress)
 
     def redo(self, progress: Progress = no_progress) -> Action | None:
-        with self._memory.changing():
-            return self._history.travel(True, progress)
+        return undo.undo_or_redo(self._core, True, progress)
 
     def next_undo(self) -> Action | None:
-        step = journal.next_step(self.db, redo=False)
-        return step.action if step else None
+        stored = journal.next_action(self._db, redo=False)
+        return stored.action if stored else None
 
     def next_redo(self) -> Action | None:
-        step = journal.next_step(self.db, redo=True)
-        return step.action if step else None
+        stored = journal.next_action(self._db, redo=True)
+        return stored.action if stored else None
+
+    def restore_labels(
+        self, backup: str | Path | None = None, progress: Progress = no_progress
+    ) -> RestoredLabels:
+        """Add what a backup of labels has and the library lacks. By default, the newest one."""
+        restorer = LabelRestorer(self._core, self._core.guard(progress))
+        return restorer.restore(Path(backup) if backup else None)
 
     # Listing
 
@@ -231,9 +232,11 @@ class Library:
         limit: int | None = None,
     ) -> Iterator[Row]:
         ids = self.current_ids(only, search, "date" if order == "teach" else order)
-        if order == "teach":
-            return self._scorer.rows(self._teacher.questions(ids, limit or len(ids), ())[:limit])
-        return self._scorer.rows(ids[:limit].tolist())
+        if order != "teach":
+            return self._iter_rows(ids[:limit].tolist())
+        with self._snapshot():
+            questions = self._core.questions.questions(ids, limit or len(ids), ())
+        return self._iter_rows(questions[:limit])
 
     def current_ids(
         self,
@@ -242,11 +245,17 @@ class Library:
         order: Order = "date",
         progress: Progress = no_progress,
     ) -> Ids:
-        """A view's ids by the current model, which may take reading all of its mail."""
+        """A view's ids by the current model, which may take scoring all of its mail."""
+        return self._run(self.current_ids_steps(only, search, order), progress)
+
+    def current_ids_steps(
+        self, only: View | None = None, search: str | None = None, order: Order = "date"
+    ) -> Steps[Ids]:
         if order == "score" or only in get_args(Verdict):
-            self._board.renew(
-                self.ids(None if order == "score" else "unlabelled", search), progress
-            )
+            with self._snapshot():
+                ids = self.ids(None if order == "score" else "unlabelled", search)
+                stale = self._core.scores.stale(ids)
+            yield from upkeep.renew_scores(self._core, stale)
         return self.ids(only, search, order, descending=order in ("date", "score"))
 
     def ids(
@@ -256,78 +265,80 @@ class Library:
         order: Order = "date",
         descending: bool = True,
     ) -> Ids:
-        """A view's ids at once, by the last scores. `rescore` keeps those current."""
+        """A view's ids at once, by the cached scores. `rescore` keeps those current."""
         _require_one_of(only or "spam", View)
         _require_one_of(order, Order)
-        self._memory.refresh()
-        return self._views.ids(only, search, order, descending)
+        with self._snapshot():
+            ids = self._core.views.ids(only, search, order)
+        return ids[::-1] if descending else ids
 
     def rows(self, ids: Iterable[int]) -> list[Row]:
         """These messages, scored by the current model. Unknown ids are left out."""
-        self._memory.refresh()
-        held = filter(self._memory.standings.holds, dict.fromkeys(map(int, ids)))
-        return list(self._scorer.rows(list(held)))
+        with self._snapshot():
+            return self._core.scorer.rows(dict.fromkeys(map(int, ids)), self._read_text)
 
     def teach(self, limit: int = 1, skip: Collection[int] = ()) -> list[Row]:
         """The messages whose labels would help most."""
-        return self.rows(self._teacher.questions(self.ids(), limit, skip))
+        with self._snapshot():
+            return self.rows(self._core.questions.questions(self.ids(), limit, skip))
 
     def doubtful_labels(self, limit: int = 100) -> list[Row]:
         """The messages whose labels the rest of the evidence contradicts."""
-        self._memory.refresh()
-        return self.rows(self._teacher.doubtful(limit))
+        with self._snapshot():
+            return self.rows(self._core.questions.doubtful(limit))
 
     def stats(self) -> Stats:
-        self._memory.refresh()
-        return self._views.stats()
+        with self._snapshot():
+            return self._core.views.stats()
 
     def rescore(self, progress: Progress = no_progress) -> None:
         """Bring the views up to date after a run of clicks."""
-        self._memory.refresh()
-        self._board.rescore(self.thresholds(), progress)
-        self._save_caches()
-        self._learner.solver.prepare(lambda: progress(0, 0))
+        self._run(self.rescore_steps(), progress)
 
-    def changed_elsewhere(self) -> bool:
-        """Whether another process has changed the library since this was last asked."""
-        self._memory.refresh()
-        seen, self._changes_seen = self._changes_seen, self._memory.outside_changes
-        return seen != self._changes_seen
+    def rescore_steps(self) -> Steps[None]:
+        return upkeep.rescore(self._core)
 
     # One message
 
     def raw(self, id: int) -> bytes:
-        return self._memory.mail.raw(*self._existing([id]))
+        with self._snapshot():
+            ((_, packed),) = messages.packed_bodies(self._db, self._core.existing([id]))
+        return unpack(packed)
 
     def read(self, id: int) -> Message:
-        return self._memory.mail.message(*self._existing([id]))
+        with self._snapshot():
+            return parsed.message(self._db, *self._core.existing([id]))
 
-    def places(self, id: int) -> list[str]:
-        (id,) = self._existing([id])
-        return messages.places(self.db, [id])[id]
+    def locations(self, id: int) -> list[Location]:
+        """Where a message is or was, in the order found."""
+        with self._snapshot():
+            return self._core.scorer.locations(self._core.existing([id]))[int(id)]
 
     def labels(self, ids: Iterable[int]) -> list[Label | None]:
-        self._memory.refresh()
-        standings = self._memory.standings
-        return [LABELS[standings[id].sign] if standings.holds(id) else None for id in ids]
+        with self._snapshot():
+            labels = self._core.state.labels
+            return [LABELS[labels[id].sign] if labels.holds(id) else None for id in ids]
 
     def log_odds(self, id: int) -> dict[ModelName, float]:
-        return self._scorer.by_every_model(*self._existing([id]))
+        with self._snapshot():
+            return self._core.scorer.by_every_model(*self._core.existing([id]))
 
     def explain(self, message: int | bytes, model: ModelName = "combined") -> Explanation:
         """The evidence for a stored message, or for one given as bytes."""
         _require_one_of(model, ModelName)
-        if isinstance(message, bytes):
-            self._memory.refresh()
-            parsed = parse(message)
-            return self._scorer.explain("", AnalysedMessage(parsed, vectors_of([parsed])[0]), model)
-        source = self.places(message)[0]
-        return self._scorer.explain(source, self._memory.mail.specimen(message), model)
+        with self._snapshot():
+            if isinstance(message, bytes):
+                read = parse(message)
+                source, analysed = "", AnalysedMessage(read, vectors_of([read])[0])
+            else:
+                source = self.locations(message)[0].source
+                analysed = self._core.state.analysed(int(message))
+            return self._core.scorer.explain(source, analysed, model)
 
     # Mail that is not stored
 
     def classify(self, raw: bytes, model: ModelName = "combined") -> Score:
-        (result,) = self.classify_found([RawMessage(raw, "")], model)
+        (result,) = self.classify_all([RawMessage(raw, "")], model)
         if isinstance(result, Skipped):
             raise LimitError(result.reason)
         return result
@@ -336,94 +347,75 @@ class Library:
         self, paths: Iterable[str | Path], model: ModelName = "combined"
     ) -> Iterator[Score | Skipped]:
         folders, skipped = find_folders(_listed(paths))
-        return self.classify_found(chain(skipped, *(folder.read() for folder in folders)), model)
+        return self.classify_all(chain(skipped, *(folder.read() for folder in folders)), model)
 
-    def classify_found(
+    def classify_all(
         self, mail: Iterable[RawMessage | Skipped], model: ModelName = "combined"
     ) -> Iterator[Score | Skipped]:
         _require_one_of(model, ModelName)
-        self._memory.refresh()
-        return self._scorer.classify(mail, model)
+        return self._core.scorer.classify(mail, model)
 
     # Settings and statistics
 
     @property
     def caution(self) -> float:
         """From 0, bold, to 1, cautious."""
-        return self._judge.caution
+        return self._core.policy.caution
 
     @caution.setter
     def caution(self, caution: float) -> None:
-        if not 0 <= caution <= 1:
-            raise HamlightError("Caution runs from 0 to 1.")
-        with self._memory.changing():
-            settings.put(self.db, "caution", caution)
+        labelling.set_caution(self._core, caution)
 
     def thresholds(self, caution: float | None = None) -> Thresholds:
         return thresholds_at(self.caution if caution is None else caution)
 
     def preview_caution(self, caution: float) -> dict[Verdict, int]:
-        self._memory.refresh()
-        return self._views.preview(caution)
+        with self._snapshot():
+            return self._core.views.preview(caution)
 
     def predictions(self) -> list[Prediction]:
-        return predictions.with_labels(self.db)
+        return predictions.with_labels(self._db)
 
     def words(self, prefix: str = "", limit: int = 500) -> list[WordRow]:
         """The commonest words of labelled mail that begin so."""
-        return self._scorer.word_table(prefix, limit)
+        with self._snapshot():
+            return self._core.scorer.word_table(prefix, limit)
 
     # Upkeep
 
     def check(self, repair: bool = False, progress: Progress = no_progress) -> list[str]:
         """What is wrong with the library. With `repair`, what is still wrong after mending it."""
-        with self._memory.changing():
-            self._memory.forget()  # it is the file that is being checked
-            found = checking.problems(self._memory, progress)
-            if found and repair and not self.db.structural_problems():
-                checking.rebuild(self._memory, self._learner, progress)
-                found = checking.problems(self._memory, progress)
+        found = upgrading.find_problems(self._core, progress)
+        if found and repair:
+            upgrading.repair(self._core, progress)
+            found = upgrading.find_problems(self._core, progress)
         return found
 
     def backup(
         self, destination: str | Path, overwrite: bool = False, progress: Progress = no_progress
     ) -> None:
-        """Copy the library as it is at one moment. `progress` must not use the library."""
-        backups.back_up(self.db, Path(destination), overwrite, progress)
+        """Copy the library as it is at one moment."""
+        backups.back_up(self._db, Path(destination), overwrite, self._core.guard(progress))
 
-    def _catch_up(self, read_only: bool) -> None:
-        """Finish what a killed import left, and relearn if the features have changed."""
-        if settings.get(self.db, "features") != FEATURES_VERSION:
-            if read_only:
-                raise LibraryError(
-                    f"{self.path} must be opened once by this Hamlight, to update it."
-                )
-            with self._memory.changing():
-                checking.rebuild(self._memory, self._learner, no_progress)
-        elif not read_only and self._memory.has_backlog():
-            with suppress(LibraryError):
-                self._importer.tidy()
+    def _run(self, work: Steps[T], progress: Progress) -> T:
+        return steps.run(work, self._core.guard(progress))
 
-    def _save_caches(self) -> None:
-        """Spare the next process some work. Nothing is lost if the file cannot be written."""
-        self._board.save()
-        label_backups.keep_current(self.db)
-        if self._memory.has_learned:
-            with suppress(LibraryError):
-                self._memory.save_checkpoint(if_more_than=FEW_UNSAVED)
+    def _iter_rows(self, ids: list[int]) -> Iterator[Row]:
+        for start in range(0, len(ids), _ROWS_AT_A_TIME):
+            yield from self.rows(ids[start : start + _ROWS_AT_A_TIME])
 
-    def _existing(self, ids: Iterable[int]) -> list[int]:
-        self._memory.refresh()
-        unique = list(dict.fromkeys(map(int, ids)))
-        for id in unique:
-            if not self._memory.standings.holds(id):
-                raise HamlightError(f"There is no message {id}.")
-        return unique
+    def _read_text(self, id: int) -> str:
+        """A row may outlive its message, and its library's closing."""
+        if not self._db.is_open:
+            with Library(self.path, read_only=True) as reopened:
+                return reopened._read_text(id)
+        with self._snapshot():
+            return self.read(id).text if self._core.state.labels.holds(id) else ""
 
 
-def _listed(paths: Iterable[str | Path] | Path) -> Iterable[str | Path]:
+def _listed(paths: Iterable[str | Path] | Path) -> list[str | Path]:
     """One path given bare would otherwise be read letter by letter."""
-    return [paths] if isinstance(paths, str | Path) else paths
+    return [paths] if isinstance(paths, str | Path) else list(paths)
 
 
 def _require_one_of(value: str, choices: Any) -> None:

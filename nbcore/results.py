@@ -1,9 +1,10 @@
 """The plain values that `Library` takes and returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
 from enum import Flag, auto
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 Label = Literal["spam", "ham"]
 Verdict = Literal["spam", "ham", "unsure"]
@@ -13,10 +14,11 @@ ModelName = Literal["combined", "multinomial", "bernoulli", "logistic"]
 ImportLabel = Literal["auto", "spam", "ham", "none"]
 Origin = Literal["folder", "flag", "click"]
 ActionKind = Literal["mark", "import", "reset"]
+ExportFormat = Literal["mbox", "maildir", "eml"]
 Span = tuple[int, int]
 
-# Called with (done, total) between transactions, so it may use the library, or raise
-# CancelledError. Long work calls it often, and `total` is 0 when it is not known.
+# Long work calls it often with (done, total), where `total` is 0 when it is not known. It may
+# raise CancelledError, but must not change the library.
 Progress = Callable[[int, int], None]
 
 
@@ -54,7 +56,23 @@ class Score:
     rule: str | None  # the address or domain whose sender rule decided the verdict
 
 
-@dataclass(frozen=True, slots=True)
+def fields_of(score: Score) -> dict[str, Any]:
+    """Those that every kind of score has."""
+    return {name: getattr(score, name) for name in Score.__match_args__}
+
+
+class Location(NamedTuple):
+    """A folder that holds a message, or once did."""
+
+    source: str
+    account: int | None
+    folder: str
+    role: str
+    arrived: str | None  # when it was delivered: ISO 8601, in UTC
+    present: bool  # it was still there when the folder was last read
+
+
+@dataclass(frozen=True)
 class Row(Score):
     """A stored message, as lists show it."""
 
@@ -63,7 +81,18 @@ class Row(Score):
     sender: str
     label: Label | None
     origin: Origin | None
-    text: str
+    folders: tuple[Location, ...]  # where it is now
+    arrived: str | None
+    read_text: InitVar[Callable[[int], str]]
+
+    def __post_init__(self, read_text: Callable[[int], str]) -> None:
+        self.__dict__["_read_text"] = read_text
+
+    @property
+    def text(self) -> str:
+        """The body, read from the library each time, so that a list holds none in memory."""
+        text: str = self.__dict__["_read_text"](self.id)
+        return text
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +139,7 @@ class Stats:
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """One step of the undo stack."""
+    """One entry of the undo stack."""
 
     kind: ActionKind
     label: Label | None  # what a mark gave
@@ -152,3 +181,10 @@ class Prediction(NamedTuple):
     label: Label
     log_odds: dict[ModelName, float]
     verdict: Verdict
+
+
+class Watch(NamedTuple):
+    """A file or directory that is read again when it changes."""
+
+    path: Path
+    label: ImportLabel  # for its new mail

@@ -6,7 +6,7 @@ then either returns what it got done or raises the error.
 """
 
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from threading import Event
 from typing import TypeVar
@@ -20,7 +20,7 @@ T = TypeVar("T")
 Steps = Generator[tuple[int, int], None, T]
 
 # A step that only waits for a thread or a process gives way after this long.
-PATIENCE_SECONDS = 0.005
+_PATIENCE_SECONDS = 0.005
 
 
 def run(steps: Steps[T], progress: Progress = no_progress) -> T:
@@ -40,6 +40,24 @@ def run(steps: Steps[T], progress: Progress = no_progress) -> T:
             return result
 
 
+def reporting(steps: Steps[T], position: Callable[[], tuple[int, int]]) -> Steps[T]:
+    """The same steps, as part of larger work that knows better how far it has got."""
+    with closing(steps):
+        while True:
+            try:
+                next(steps)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            yield position()
+
+
+def waiting_for(future: Future[T]) -> Steps[T]:
+    while not wait([future], _PATIENCE_SECONDS).done:
+        yield 0, 0
+    return future.result()
+
+
 def on_thread(work: Callable[[Progress], T]) -> Steps[T]:
     """Steps for work that reports progress, and that does not use the library."""
     abandoned = Event()
@@ -49,10 +67,7 @@ def on_thread(work: Callable[[Progress], T]) -> Steps[T]:
             raise CancelledError
 
     with ThreadPoolExecutor(1) as thread:
-        future = thread.submit(work, check)
         try:
-            while not wait([future], PATIENCE_SECONDS).done:
-                yield 0, 0
+            return (yield from waiting_for(thread.submit(work, check)))
         finally:
             abandoned.set()
-    return future.result()

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from nbcore import Library
 from nbcore.sources import RawMessage
 from nbcore.store.packing import pack
-from nbcore.store.schema import format_version
+from nbcore.store.schema import FORMAT
 from tests import mailbag
 
 FOLDER = Path(__file__).parents[1] / "tests" / "nbcore" / "recovery"
@@ -22,11 +22,10 @@ Mail = Callable[[int, int], list[bytes]]
 def fill(library: Library) -> None:
     spam: Mail = mailbag.spam
     ham: Mail = mailbag.ham
-    mail = spam(10, 0) + ham(10, 0) + spam(2, 10) + ham(2, 10)
     # An import would record the path of its source.
-    library.receive(RawMessage(raw, f"Inbox#{number}") for number, raw in enumerate(mail, 1))
-    library.observe(range(1, 11), "spam", "folder")
-    library.observe(range(11, 21), "ham", "flag")
+    library.receive((RawMessage(raw, "Junk", "junk") for raw in spam(10, 0)), labelled=True)
+    library.receive(RawMessage(raw, "Inbox", flag="ham") for raw in ham(10, 0))
+    library.receive(RawMessage(raw, "Inbox") for raw in spam(2, 10) + ham(2, 10))
     library.rules.set("example.org", "ham")
     library.caution = 0.7
     library.mark([21], "spam")
@@ -41,7 +40,7 @@ def main() -> None:
         with Library(path) as library:
             fill(library)
         # Most of a small library's pages are nearly empty.
-        (FOLDER / f"format-{format_version()}.db.zst").write_bytes(pack(path.read_bytes()))
+        (FOLDER / f"format-{FORMAT}.db.zst").write_bytes(pack(path.read_bytes()))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from nbcore import Library, recovery
-from nbcore.cli.common import counted, inert, library_path, open_library, progress_bar
+from nbcore import recovery
+from nbcore.cli.common import counted, inert, library_path, open_library, open_to_read, progress_bar
 from nbcore.errors import HamlightError
 
 WAY_OUT = (
@@ -23,7 +23,7 @@ def backup(
     """Copy the whole library to a file, even while it is in use."""
     if file.is_file() and not overwrite:
         raise HamlightError(f"{file} exists already. Add --overwrite to replace it.")
-    with Library(library_path(ctx), read_only=True) as library, progress_bar("Copying") as progress:
+    with open_to_read(ctx) as library, progress_bar("Copying") as progress:
         library.backup(file, overwrite, progress)
     print(inert(f"Backed up to {file}."))
 
@@ -44,6 +44,10 @@ def recover(ctx: typer.Context) -> None:
     print(f"Recovered {counted(result.messages, 'message')} and {counted(result.labels, 'label')}.")
     if result.lost:
         print(f"At least {counted(result.lost, 'message')} could not be read.")
+    if result.accounts:
+        print(f"Kept {counted(result.accounts, 'account')}, with moving turned off.")
+    if result.lost_sources:
+        print("Not all accounts and watched folders could be read. Add those that are missing.")
     print(inert(f"The damaged file is kept as {result.set_aside}."))
     print("If mail is missing, import it again and then run `hamlight restore-labels`.")
 
@@ -54,7 +58,7 @@ def restore_labels(
 ) -> None:
     """Put automatically saved labels, rules and settings back, onto mail imported again."""
     with open_library(ctx) as library, progress_bar("Learning") as progress:
-        result = recovery.restore_labels(library, file, progress)
+        result = library.restore_labels(file, progress)
     print(inert(f"Put back {counted(result.labelled, 'label')} from {result.backup}."))
     if result.missing:
         print(f"Not in the library: {counted(result.missing, 'labelled message')}.")

@@ -4,13 +4,14 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from nbcore import Library
+from nbcore import Library, recovery
 from nbcore.results import ModelName, Progress, Skipped, no_progress
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
@@ -26,7 +27,16 @@ def library_path(ctx: typer.Context) -> Path:
 
 
 def open_library(ctx: typer.Context) -> Library:
-    return Library(library_path(ctx))
+    with ExitStack() as stack:
+        bar = cache(lambda: stack.enter_context(progress_bar("Updating the library")))
+        return Library(library_path(ctx), progress=lambda done, total: bar()(done, total))
+
+
+def open_to_read(ctx: typer.Context) -> Library:
+    """Without waiting for other processes, unless it must first be brought up to date."""
+    if recovery.is_outdated(library_path(ctx)):
+        return open_library(ctx)
+    return Library(library_path(ctx), read_only=True)
 
 
 def print_json(fields: dict[str, Any]) -> None:

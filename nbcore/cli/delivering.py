@@ -6,18 +6,16 @@ from typing import Annotated
 
 import typer
 
-from nbcore import Library
-from nbcore.cli.common import counted, inert, library_path, open_library, progress_bar
+from nbcore.cli.common import counted, inert, open_library, open_to_read, progress_bar
 from nbcore.export.stamp import stamp
-from nbcore.export.writers import ExportFormat
-from nbcore.results import View
+from nbcore.results import ExportFormat, View
 
 
 def filter_message(ctx: typer.Context) -> None:
     """Copy a message from standard input to standard output, adding an X-Hamlight header."""
     raw = sys.stdin.buffer.read()
     try:
-        with Library(library_path(ctx), read_only=True) as library:
+        with open_to_read(ctx) as library:
             score = library.classify(raw)
         stamped = stamp(raw, score.verdict, score.p_spam)
     except Exception as error:  # whatever went wrong, the mail must go on

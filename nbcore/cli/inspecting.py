@@ -23,7 +23,7 @@ from nbcore.cli.common import (
     report_skipped,
 )
 from nbcore.errors import DamagedLibraryError, SourceError
-from nbcore.results import Explanation, Order, Score, Skipped, View
+from nbcore.results import Explanation, Order, Row, Score, Skipped, View, fields_of
 from nbcore.sources import RawMessage, find_folders, read_stream
 
 _EVIDENCE_SHOWN = 20
@@ -44,9 +44,7 @@ def list_messages(
     with open_library(ctx) as library:
         for row in library.iter_messages(only, search, order, limit):
             if as_json:
-                fields = {"id": row.id, "date": row.date, "from": row.sender, "label": row.label}
-                fields |= {"origin": row.origin} | _fields(row)
-                print_json(fields | {"text": row.text} if text else fields)
+                print_json(_listed(row) | {"text": row.text} if text else _listed(row))
                 continue
             print(
                 f"{row.id:>7}  {(row.date or '')[:10]:10}  {row.label or '-':4}  {_verdict(row)}"
@@ -68,14 +66,14 @@ def classify(
         if paths and paths != [Path("-")]:
             results = library.classify_paths(paths, model)
         else:
-            results = library.classify_found(read_stream(sys.stdin.buffer.read()), model)
+            results = library.classify_all(read_stream(sys.stdin.buffer.read()), model)
         for result in results:
             if isinstance(result, Skipped):
                 report_skipped(result)
                 continue
             scored += 1
             if as_json:
-                print_json(_fields(result))
+                print_json(fields_of(result))
             else:
                 print(f"{_verdict(result)}  {inert(result.source)}  {inert(result.subject)}")
     if not scored:
@@ -148,8 +146,17 @@ def evaluate(index: Path, model: ModelOption = "combined") -> None:
         print(entry.path, entry.label, repr(score.log_odds), score.verdict)
 
 
-def _fields(score: Score) -> dict[str, Any]:
-    return {name: getattr(score, name) for name in Score.__match_args__}
+def _listed(row: Row) -> dict[str, Any]:
+    return {
+        "id": row.id,
+        "date": row.date,
+        "from": row.sender,
+        "label": row.label,
+        "origin": row.origin,
+        "folders": [{"account": each.account, "folder": each.folder} for each in row.folders],
+        "arrived": row.arrived,
+        **fields_of(row),
+    }
 
 
 def _verdict(score: Score) -> str:

@@ -6,11 +6,10 @@ import tempfile
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from nbcore.errors import HamlightError
-
-ExportFormat = Literal["mbox", "maildir", "eml"]
+from nbcore.results import ExportFormat
 
 _LOOKS_LIKE_SEPARATOR = re.compile(rb"\n(?=>*From )")
 # Left in, a message's own envelope line would hide the separator before it from a reader.

@@ -14,8 +14,8 @@ from nbcore.features.signals import signals
 from nbcore.features.tokens import Positions, Tokens, has_tokens, scramble
 from nbcore.mail import Message
 
-# Raise this when any message's features change: libraries then relearn from their labels.
-FEATURES_VERSION = 1
+# Raise this when parsing or features change: libraries then parse their mail again, and relearn.
+FEATURES_VERSION = 2
 
 # Reading more was no more accurate, and is slower.
 MOST_TOKENS = 1500  # of the text, and of the head
@@ -51,6 +51,12 @@ class Vector(NamedTuple):
 
     slots: Slots
     sizes: tuple[int, ...]
+
+    @classmethod
+    def of(cls, slots: Slots) -> "Vector":
+        """From slots that are sorted and distinct."""
+        bounds = slots.searchsorted(_GROUP_STARTS)
+        return cls(slots, tuple((bounds[1:] - bounds[:-1]).tolist()))
 
 
 class Occurrences(NamedTuple):
@@ -115,9 +121,7 @@ class FeatureExtractor:
             is_first = np.empty(len(slots), bool)
             is_first[0] = True
             np.not_equal(slots[1:], slots[:-1], out=is_first[1:])
-            slots = slots.compress(is_first)
-            bounds = slots.searchsorted(_GROUP_STARTS)
-            yield Vector(slots, tuple((bounds[1:] - bounds[:-1]).tolist()))
+            yield Vector.of(slots.compress(is_first))
 
     def occurrences(self) -> Iterator[Occurrences]:
         """Where the first message's features come from."""

@@ -1,4 +1,4 @@
-"""Whole words, spelled out: what the textbook models count and what search finds."""
+"""Whole words, spelled out: what the textbook models count."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.folding import UNSPACED_GAP, fold
+from nbcore.features.folding import fold
 from nbcore.features.tokens import WORD_BYTES, Positions, Spellings, Tokens, scramble
 from nbcore.mail import Message
 
@@ -59,44 +59,27 @@ class WordBag:
     words: Spellings
     word: NDArray[np.int32]  # an index into `words`
     message: NDArray[np.int32]
-    times: NDArray[np.int32]  # 0 where the word is there only to be searched for
+    times: NDArray[np.int32]
 
     @classmethod
     def of(cls, messages: Sequence[Message]) -> Self:
         texts = []
         for message in messages:
-            body = message.text[:MAX_TEXT_CHARACTERS]
-            texts += [fold(message.sender), fold(message.subject), fold(body)]
+            texts += [fold(message.subject), fold(message.text[:MAX_TEXT_CHARACTERS])]
         tokens = Tokens(texts)
-        starts, ends, is_pair = searchable_ranges(tokens)
-        text = np.searchsorted(tokens.text_starts, starts, side="right") - 1
+        starts, ends = tokens.starts[tokens.is_word], tokens.ends[tokens.is_word]
+        owner = (np.searchsorted(tokens.text_starts, starts, side="right") - 1) // 2
         words, word = distinct(tokens.spell(starts, ends))
-        is_counted = (text % 3 != 0) & ~is_pair
-        keys = np.sort((word * len(messages) + text // 3) * 2 + is_counted)
-        pairs = keys >> 1
-        firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-        word, owner = np.divmod(pairs[firsts], max(len(messages), 1))
-        times = np.add.reduceat(keys & 1, firsts)
+        pairs, times = np.unique(word * len(messages) + owner, return_counts=True)
+        word, owner = np.divmod(pairs, max(len(messages), 1))
         return cls(words, word.astype(np.int32), owner.astype(np.int32), times.astype(np.int32))
 
     def counts(self, spam: Sequence[int], ham: Sequence[int]) -> WordCounts:
         """What the word table gains when each message joins (1) or leaves (-1) each class."""
         joins = [np.take(change, self.message) for change in (spam, ham)]
-        gains = [join * amount for amount in (self.times, self.times > 0) for join in joins]
+        gains = [join * amount for amount in (self.times, 1) for join in joins]
         columns = [np.bincount(self.word, gain, len(self.words)) for gain in gains]
         return WordCounts.without_zeros(self.words, columns)
 
     def spelled(self) -> list[str]:
         return [word.decode() for word in self.words.tolist()]
-
-
-def searchable_ranges(tokens: Tokens) -> tuple[Positions, Positions, NDArray[np.bool_]]:
-    """The words, then each two neighbouring characters of scripts that have no spaces."""
-    starts, ends = tokens.starts[tokens.is_word], tokens.ends[tokens.is_word]
-    left = np.empty(0, np.int64)
-    if UNSPACED_GAP.encode() in tokens.buffer:
-        is_gap = np.frombuffer(tokens.buffer, np.uint8) == ord(UNSPACED_GAP)
-        between = ends[:-1]
-        left = np.flatnonzero((starts[1:] - between == 2) & is_gap[between] & is_gap[between + 1])
-    is_pair = np.arange(len(starts) + len(left)) >= len(starts)
-    return np.append(starts, starts[left]), np.append(ends, ends[left + 1]), is_pair

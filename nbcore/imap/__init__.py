@@ -1,1 +1,1 @@
-"""Mail that keeps arriving: watched folders and IMAP accounts."""
+"""IMAP: the network, and nothing else. It calls `Library` like any other client."""

@@ -1,19 +1,18 @@
 """One pass over an IMAP account, and Test Connection."""
 
-import time
 from pathlib import Path
 
 import filelock
 
 from nbcore.account_values import AccountError, Server, SyncSummary
-from nbcore.imap import fetching, following, moving
-from nbcore.imap.accounts import require_complete
+from nbcore.imap import fetching, moving
 from nbcore.imap.connection import Connection
 from nbcore.imap.folders import RemoteFolder
-from nbcore.imap.session import Call, Session
 from nbcore.imap.signin import plain_errors
+from nbcore.imap.sync_pass import Call, SyncPass
+from nbcore.operations.accounts import require_complete
+from nbcore.operations.mirror import Mirror
 from nbcore.results import Progress, no_progress
-from nbcore.store import accounts
 
 _WAIT_FOR_OTHER_PROCESS_SECONDS = 20
 
@@ -29,7 +28,7 @@ def sync(
     account: int, connection: Connection, call: Call, progress: Progress = no_progress
 ) -> SyncSummary:
     """Fetch what is new, learn from the user's moves, then make Hamlight's own."""
-    session = Session(account, connection, call, progress)
+    current = SyncPass(account, connection, call, progress)
     # Two processes at once would each take the other's moves for interrupted ones.
     path = call(lambda library: library.path)
     lock = filelock.FileLock(Path(f"{path.resolve()}-sync-{account}"), mode=0o600)
@@ -39,22 +38,21 @@ def sync(
         raise AccountError("Another Hamlight is syncing this account.") from None
     with held, plain_errors(connection.server):
         folders = connection.folders()
-        moving.restore_spared(session)
-        fetching.read_folders(session, folders)
-        moving.finish_interrupted(session)
-        _follow(session)
-        if moving.make_moves(session, _junk_among(folders)):
-            fetching.read_folders(session, folders)
-            _follow(session)
-        session.write(accounts.set_synced, account, int(time.time()))
-    return session.summary
+        moving.restore_spared(current)
+        fetching.read_folders(current, folders)
+        moving.finish_interrupted(current)
+        _follow(current)
+        if moving.make_moves(current, _junk_among(folders)):
+            fetching.read_folders(current, folders)
+            _follow(current)
+        current.mirror(Mirror.set_synced)
+    return current.summary
 
 
-def _follow(session: Session) -> None:
-    while (
-        labels := session.call(lambda library: following.follow_some(library, session.account))
-    ) is not None:
-        session.summary.labelled += labels
+def _follow(current: SyncPass) -> None:
+    while (labels := current.mirror(Mirror.follow_some)) is not None:
+        current.summary.labelled += labels
+    current.run(Mirror.finish_learning)
 
 
 def _junk_among(folders: list[RemoteFolder]) -> str | None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-from imapclient import DELETED
+from imapclient import DELETED, SEEN
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
 from nbcore.account_values import Server
@@ -34,12 +34,22 @@ class FolderState(NamedTuple):
     modseq: int | None  # grows with every change, where the server has CONDSTORE
 
 
+class Summary(NamedTuple):
+    """What the server says of a message without sending it."""
+
+    uid: int
+    size: int
+    arrived: int | None
+    seen: bool
+
+
 class Connection:
     """Calls raise the network's own errors: wrap them in `signin.plain_errors`."""
 
     def __init__(self, server: Server, password: str) -> None:
         self.server = server
         self._client = sign_in(server, password)
+        self._client.normalise_times = False  # or they would lose their zones
         self._last_read: dict[str, FolderState] = {}
         self._messages = 0
         self._keeps_keywords = False
@@ -94,12 +104,16 @@ class Connection:
             for uid in self._client.search(f"UID {low + 1}:{high} {criteria}")
         }
 
-    def sizes(self, uids: Sequence[int]) -> dict[int, int]:
-        return {
-            uid: item.get(b"RFC822.SIZE") or 0
-            for some in _portions(uids)
-            for uid, item in self._client.fetch(some, ["RFC822.SIZE"]).items()
-        }
+    def summaries(self, uids: Sequence[int]) -> list[Summary]:
+        found = []
+        for some in _portions(uids):
+            reply = self._client.fetch(some, ["RFC822.SIZE", "INTERNALDATE", "FLAGS"])
+            for uid, item in reply.items():
+                date = item.get(b"INTERNALDATE")
+                arrived = int(date.timestamp()) if date else None
+                is_seen = SEEN in item.get(b"FLAGS", ())
+                found.append(Summary(uid, item.get(b"RFC822.SIZE") or 0, arrived, is_seen))
+        return found
 
     def fetch(self, uids: Sequence[int]) -> dict[int, bytes]:
         """Whole messages, left unread. One that the server cannot give is left out."""

@@ -1,151 +1,113 @@
-"""Brings the library's picture of an account up to date, without changing anything there."""
+"""Brings the library's record of an account up to date, without changing anything there."""
 
-from __future__ import annotations
-
-import re
-import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import quote
+from itertools import islice
+from typing import NamedTuple
 
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 
-from nbcore.imap.batches import batches
-from nbcore.imap.connection import STARRED
+from nbcore.imap.connection import STARRED, Summary
 from nbcore.imap.folders import RemoteFolder
-from nbcore.imap.session import Session
+from nbcore.imap.sync_pass import SyncPass
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
+from nbcore.operations.mirror import Fetched, Mirror, StoredFolder
+from nbcore.parsing.batch import batches
 from nbcore.results import Skipped
 from nbcore.sources import RawMessage
 from nbcore.sources.folder import TOO_LARGE
-from nbcore.store import accounts, deliveries
-from nbcore.store.accounts import StoredFolder
-from nbcore.store.messages import MessageFlag
 
-if TYPE_CHECKING:
-    from nbcore import Library
-
-_RECEIVED = re.compile(rb"^Received:.*(?:\n[ \t].*)*", re.IGNORECASE | re.MULTILINE)
-_HEADERS_END = re.compile(rb"\n\r?\n|\Z")
+# Mail is stored a little at a time, so that a click never waits long behind it.
+_MESSAGES_A_FETCH = 50
+_STARS_A_STEP = 16
 
 
-class _Marks(NamedTuple):
+class _Flags(NamedTuple):
     starred: Collection[int]
     moved: Collection[int]  # by Hamlight, perhaps from another library
 
 
-def read_folders(session: Session, folders: Sequence[RemoteFolder]) -> None:
-    known = session.read(accounts.folders, session.account)
-    for old in known.values():
-        if old.role == "junk" and (old.name, "junk") not in folders:
-            session.write(deliveries.forget_places, old.id)  # renaming Junk rescues nothing
-    if not known:
-        _note_beginning(session, folders)
-    elif known.keys() - {folder.name for folder in folders}:
-        session.write(accounts.keep_only_folders, session.account, [each.name for each in folders])
+def read_folders(sync: SyncPass, folders: Sequence[RemoteFolder]) -> None:
+    known, names = sync.mirror(Mirror.folders), [folder.name for folder in folders]
+    if not known:  # only what Junk holds now is taken as spam, however long the first sync lasts
+        for folder in folders:
+            if folder.role == "junk":
+                state = sync.connection.open(folder.name)
+                _start(sync, folder, state.uidvalidity, state.uidnext)
+    elif known.keys() - names:
+        sync.mirror(lambda mirror: mirror.keep_only_folders(names))
     for folder in folders:
         try:
-            _read_folder(session, folder)
+            _read_folder(sync, folder)
         except IMAPClientAbortError:
             raise
         except IMAPClientError as error:
             if folder.role in ("inbox", "junk"):  # no move is safe without both
                 raise
-            session.summary.skipped.append(Skipped(folder.name, f"cannot be opened: {error}"))
+            sync.summary.skipped.append(Skipped(folder.name, f"cannot be opened: {error}"))
 
 
-def _note_beginning(session: Session, folders: Sequence[RemoteFolder]) -> None:
-    """Only what Junk holds now is taken as spam, however long the first sync lasts."""
-    for name, role in folders:
-        if role == "junk":
-            state = session.connection.open(name)
-            session.write(
-                accounts.add_folder, session.account, name, role, state.uidvalidity, state.uidnext
-            )
+def _start(sync: SyncPass, folder: RemoteFolder, uidvalidity: int, uidnext: int) -> StoredFolder:
+    return sync.mirror(lambda mirror: mirror.start_folder(*folder, uidvalidity, uidnext))
 
 
-def _read_folder(session: Session, remote: RemoteFolder) -> None:
-    connection = session.connection
+def _read_folder(sync: SyncPass, remote: RemoteFolder) -> None:
+    connection = sync.connection
     state = connection.open(remote.name)
-    folder = session.read(accounts.folders, session.account).get(remote.name)
-    if not folder or (folder.uidvalidity, folder.role) != (state.uidvalidity, remote.role):
-        folder = session.write(accounts.add_folder, session.account, *remote, state.uidvalidity, 0)
+    stored = sync.mirror(Mirror.folders).get(remote.name)
+    if not stored or (stored.uidvalidity, stored.role) != (state.uidvalidity, remote.role):
+        stored = _start(sync, remote, state.uidvalidity, 0)
+    folder = stored
     signature = f"{state.uidnext} {state.messages} {state.modseq}" if state.modseq else ""
     if signature and signature == folder.signature:
         return
-    known = session.read(deliveries.starred_by_uid, folder.id)
+    known = sync.mirror(lambda mirror: mirror.starred_by_uid(folder))
     present = connection.search("UNDELETED")
-    marks = _Marks(
+    flags = _Flags(
         () if folder.role == "sent" else connection.search(STARRED),
         connection.search_moved() if folder.role == "junk" else (),
     )
     if gone := known.keys() - present:
-        session.write(deliveries.drop_copies, folder.id, gone)
-    if newly_starred := [uid for uid in marks.starred if uid in known and not known[uid]]:
-        session.summary.labelled += session.call(partial(_star, folder, newly_starred))
-    if _fetch(session, folder, sorted(present - known.keys()), marks) and signature:
-        session.write(accounts.set_signature, folder.id, signature)
+        sync.mirror(lambda mirror: mirror.drop(folder, gone))
+    newly_starred = (uid for uid in flags.starred if uid in known and not known[uid])
+    while uids := list(islice(newly_starred, _STARS_A_STEP)):
+        sync.summary.labelled += sync.mirror(lambda mirror: mirror.star(folder, uids))
+    if _fetch_all(sync, folder, sorted(present - known.keys()), flags) and signature:
+        sync.mirror(lambda mirror: mirror.set_signature(folder, signature))
 
 
-def _fetch(session: Session, folder: StoredFolder, uids: list[int], marks: _Marks) -> bool:
+def _fetch_all(sync: SyncPass, folder: StoredFolder, uids: list[int], flags: _Flags) -> bool:
     """False if the server held some back, which the next pass must then ask for again."""
-    server, summary = session.connection.server, session.summary
-    place = f"imap://{quote(server.username)}@{server.host}/{folder.name}"
-    place += f";UIDVALIDITY={folder.uidvalidity}/;UID="
-    sizes = session.connection.sizes(uids)
-    for uid in [uid for uid, size in sizes.items() if size > MAX_MESSAGE_BYTES]:
-        del sizes[uid]
-        summary.skipped.append(Skipped(f"{place}{uid}", TOO_LARGE))
-        session.write(deliveries.add_copy, folder.id, uid, None, 0, False)
+    summaries = sync.connection.summaries(uids)
     done, is_whole = 0, True
-    for batch in batches(reversed(sizes), sizes.__getitem__):  # newest first
-        session.progress(done, len(sizes))
-        bodies = session.connection.fetch(batch)
-        for uid in set(batch) - bodies.keys():
-            summary.skipped.append(Skipped(f"{place}{uid}", "the server did not send it"))
-            is_whole = False
-        summary.arrived += session.call(partial(_store, folder, place, bodies, marks))
-        done += len(batch)
-        session.progress(done, len(sizes))
+    for batch in batches(reversed(summaries), lambda each: each.size, _MESSAGES_A_FETCH):
+        sync.progress(done, len(summaries))
+        is_whole &= _fetch(sync, folder, batch, flags)
+        sync.progress(done := done + len(batch), len(summaries))
     return is_whole
 
 
-def _store(
-    folder: StoredFolder, place: str, bodies: Mapping[int, bytes], marks: _Marks, library: Library
-) -> list[int]:
-    """Give the ids of what is new to the library."""
-    newest = deliveries.newest_message(library.db)
-    ids: dict[int, int | None] = {}
-    labelled = {uid for uid in bodies if uid < folder.first_uidnext and uid not in marks.moved}
-    for by_folder in (True, False):
-        mail = {
-            uid: RawMessage(
-                raw, f"{place}{uid}", folder.role, "ham" if uid in marks.starred else None
+def _fetch(sync: SyncPass, folder: StoredFolder, batch: list[Summary], flags: _Flags) -> bool:
+    url = f"{sync.connection.server.url}/{folder.name};UIDVALIDITY={folder.uidvalidity}/;UID="
+    wanted = [each.uid for each in batch if each.size <= MAX_MESSAGE_BYTES]
+    bodies = sync.connection.fetch(wanted) if wanted else {}
+    mail = []
+    for uid, size, arrived, seen in batch:
+        if raw := bodies.get(uid):
+            message = RawMessage(
+                raw,
+                f"{url}{uid}",
+                folder.role,
+                "ham" if uid in flags.starred else None,
+                arrived=arrived,
+                stamped=uid in flags.moved,
             )
-            for uid, raw in bodies.items()
-            if (uid in labelled) == by_folder
-        }
-        ids.update(zip(mail, library.receive(mail.values(), by_folder), strict=True))
-    if moved := [id for uid, id in ids.items() if id and uid in marks.moved]:
-        library.note_own_verdict(moved)
-    with library.db.transaction(durable=False):
-        for uid, id in ids.items():
-            route = _route(bodies[uid])
-            deliveries.add_copy(library.db, folder.id, uid, id, route, uid in marks.starred)
-    return [id for id in dict.fromkeys(ids.values()) if id and id > newest]
-
-
-def _star(folder: StoredFolder, uids: list[int], library: Library) -> int:
-    with library.db.transaction():
-        starred = deliveries.star(library.db, folder.id, uids)
-    library.observe(
-        deliveries.lacking_traits(library.db, starred, MessageFlag.OUTGOING), "ham", "flag"
-    )
-    return len(starred)
-
-
-def _route(raw: bytes) -> int:
-    """The same wherever a message is moved, and different each time that it is sent."""
-    end = next(_HEADERS_END.finditer(raw)).start()
-    return zlib.crc32(b"".join(b"".join(_RECEIVED.findall(raw, 0, end)).split()))
+            mail.append(Fetched(uid, message, seen))
+        elif size > MAX_MESSAGE_BYTES or uid in bodies:
+            reason = "an empty message" if uid in bodies else TOO_LARGE
+            sync.summary.skipped.append(Skipped(f"{url}{uid}", reason))
+            sync.mirror(partial(Mirror.pass_over, folder=folder, uid=uid))
+        else:
+            sync.summary.skipped.append(Skipped(f"{url}{uid}", "the server did not send it"))
+    sync.run(lambda mirror: mirror.store(folder, mail, sync.summary))
+    return bodies.keys() >= set(wanted)

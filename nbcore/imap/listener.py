@@ -1,23 +1,18 @@
 """Keeps one account in step from a thread of its own, through sleep and lost connections."""
 
-from __future__ import annotations
-
 import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from nbcore.account_values import Account, NoPasswordError, PasswordError, SyncSummary
 from nbcore.errors import CancelledError, HamlightError
 from nbcore.imap import account_sync, passwords
 from nbcore.imap.connection import Connection
-from nbcore.imap.session import Call, T
 from nbcore.imap.signin import plain_errors
+from nbcore.imap.sync_pass import Call, T
+from nbcore.library import Library
 from nbcore.results import Progress
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 # IDLE covers only the inbox. This also finds a line that died while the computer slept.
 BETWEEN_PASSES_SECONDS = 120.0

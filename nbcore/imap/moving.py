@@ -3,119 +3,110 @@
 The intent is committed first. An original is removed only once its copy is known to exist.
 """
 
-from __future__ import annotations
-
-import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from nbcore.account_values import INTO_JUNK, AccountError
-from nbcore.imap import planning
 from nbcore.imap.connection import STARRED
 from nbcore.imap.folders import INBOX, NO_JUNK
-from nbcore.imap.planning import Step
-from nbcore.imap.session import Session
-from nbcore.store import accounts, deliveries, moves
-from nbcore.store.accounts import StoredFolder
-from nbcore.store.database import Database
-from nbcore.store.moves import Move
-
-if TYPE_CHECKING:
-    from nbcore import Library
+from nbcore.imap.sync_pass import SyncPass
+from nbcore.operations.mirror import Mirror, Move, PlannedMove, StoredFolder
 
 _AT_A_TIME = 200
 
 
-def make_moves(session: Session, junk: str | None) -> bool:
+def make_moves(sync: SyncPass, junk: str | None) -> bool:
     """Whether there was anything to do. Each batch is planned anew, so a late click counts."""
     was_busy = False
-    while steps := session.call(lambda library: planning.next_steps(library, session.account)):
-        source = steps[0].copy.folder
+    while planned := sync.mirror(Mirror.next_moves):
+        source = planned[0].copy.folder
         target = junk if source == INBOX else INBOX
         if target is None:
             raise AccountError(NO_JUNK)
-        steps = [step for step in steps if step.copy.folder == source]
-        chosen = {step.copy.delivery for step in steps[:_AT_A_TIME]}
-        _move(session, [step for step in steps if step.copy.delivery in chosen], source, target)
+        planned = [each for each in planned if each.copy.folder == source]
+        chosen = {each.copy.delivery for each in planned[:_AT_A_TIME]}
+        _move(sync, [each for each in planned if each.copy.delivery in chosen], source, target)
         was_busy = True
     return was_busy
 
 
-def finish_interrupted(session: Session) -> None:
+def finish_interrupted(sync: SyncPass) -> None:
     """Clear up after a cut connection or a crash. Every folder must have been read."""
-    folders = session.read(accounts.folders, session.account)
-    for move in session.read(moves.intended, session.account):
-        holders = session.read(deliveries.folders_holding, move.delivery)
+    folders = sync.mirror(Mirror.folders)
+    for move, holders in sync.mirror(Mirror.intended).items():
         source = folders.get(move.source)
-        if source and source.uidvalidity != move.uidvalidity:
-            source = None  # the UID now means some other message, or none
-        if move.target in holders:
-            if source:
-                _open(session, source)
-                _remove(session, source, [move.uid])
-            _record(session, source, [move])
-        elif source and move.uid in session.read(deliveries.starred_by_uid, source.id):
-            session.write(moves.abandon, [move.delivery])  # it never began
-        elif source and move.source in holders:
-            _record(session, source, [move])  # it went, and the user has brought it back
-        else:
-            session.write(_give_up, move)
+        # After a renumbering, the UID means some other message, or none.
+        _finish(
+            sync,
+            move,
+            source if source and source.uidvalidity == move.uidvalidity else None,
+            holders,
+        )
 
 
-def restore_spared(session: Session) -> None:
-    for folder in session.read(accounts.folders, session.account).values():
-        if uids := json.loads(folder.spared):
-            if (
-                session.connection.open(folder.name, writable=True).uidvalidity
-                == folder.uidvalidity
-            ):
-                session.connection.set_deleted(uids, True)
-            session.write(accounts.set_spared, folder.id, [])
+def restore_spared(sync: SyncPass) -> None:
+    for folder, uids in sync.mirror(Mirror.spared).items():
+        if sync.connection.open(folder.name, writable=True).uidvalidity == folder.uidvalidity:
+            sync.connection.set_deleted(uids, True)
+        sync.mirror(partial(Mirror.set_spared, folder=folder, uids=[]))
 
 
-def _move(session: Session, steps: Sequence[Step], source: str, target: str) -> None:
-    connection = session.connection
-    folder = session.read(accounts.folders, session.account)[source]
-    _open(session, folder)
+def _finish(
+    sync: SyncPass, move: Move, source: StoredFolder | None, holders: Collection[str]
+) -> None:
+    if move.target in holders:
+        if source:
+            _open(sync, source)
+            _remove(sync, source, [move.uid])
+        _record(sync, source, [move])
+    elif source and move.uid in sync.mirror(lambda mirror: mirror.starred_by_uid(source)):
+        sync.mirror(lambda mirror: mirror.abandon(move))
+    elif source and move.source in holders:
+        _record(sync, source, [move])  # it went, and the user has brought it back
+    else:
+        sync.mirror(lambda mirror: mirror.give_up(move))
+
+
+def _move(sync: SyncPass, planned: Sequence[PlannedMove], source: str, target: str) -> None:
+    connection = sync.connection
+    folder = sync.mirror(Mirror.folders)[source]
+    _open(sync, folder)
     # The user may have moved, deleted or answered one since its folder was read.
-    asked = ",".join(str(step.copy.uid) for step in steps)
+    asked = ",".join(str(each.copy.uid) for each in planned)
     present = connection.search(f"UID {asked} UNDELETED")
     if source == INBOX:
-        was_starred = session.read(deliveries.starred_by_uid, folder.id)
+        was_starred = sync.mirror(lambda mirror: mirror.starred_by_uid(folder))
         starred = connection.search(f"UID {asked} {STARRED}")
         present -= {uid for uid in starred if not was_starred.get(uid)}
-    if stale := {step.copy.uid for step in steps} - present:
-        session.write(deliveries.drop_copies, folder.id, stale)
-    steps = [step for step in steps if step.copy.uid in present]
-    if not steps:
-        return
+    if stale := {each.copy.uid for each in planned} - present:
+        sync.mirror(lambda mirror: mirror.drop(folder, stale))
     batch = [
         Move(copy.delivery, source, target, folder.uidvalidity, copy.uid, reason, copy.approved)
-        for copy, reason in steps
+        for copy, reason in planned
+        if copy.uid in present
     ]
+    if not batch:
+        return
     uids = [move.uid for move in batch]
-    if source == INBOX:
-        session.call(partial(_note_own, steps))
-    session.write(moves.intend, session.account, batch)
+    sync.mirror(lambda mirror: mirror.intend(batch))
     marked = [move.uid for move in batch if move.reason != "label"]
     connection.set_moved_keyword(marked, present=source == INBOX)
     if connection.offers("MOVE"):
         connection.move(uids, target)
     else:
         connection.copy(uids, target)
-        _remove(session, folder, uids)
-    _record(session, folder, batch)
+        _remove(sync, folder, uids)
+    _record(sync, folder, batch)
 
 
-def _open(session: Session, folder: StoredFolder) -> None:
-    if session.connection.open(folder.name, writable=True).uidvalidity != folder.uidvalidity:
+def _open(sync: SyncPass, folder: StoredFolder) -> None:
+    if sync.connection.open(folder.name, writable=True).uidvalidity != folder.uidvalidity:
         raise AccountError(f"The server renumbered {folder.name}. It will be read again.")
 
 
-def _remove(session: Session, folder: StoredFolder, uids: Sequence[int]) -> None:
+def _remove(sync: SyncPass, folder: StoredFolder, uids: Sequence[int]) -> None:
     """Expunge these originals, and nothing else."""
-    connection = session.connection
+    connection = sync.connection
     connection.set_deleted(uids, True)
     if connection.offers("UIDPLUS"):
         connection.expunge(uids)
@@ -125,37 +116,16 @@ def _remove(session: Session, folder: StoredFolder, uids: Sequence[int]) -> None
     while others := connection.search("DELETED") - set(uids):
         if others <= spared:
             raise AccountError("The server cannot move mail without purging other deleted mail.")
-        spared |= others
-        session.write(accounts.set_spared, folder.id, sorted(spared))
+        spared.update(others)
+        sync.mirror(lambda mirror: mirror.set_spared(folder, sorted(spared)))
         connection.set_deleted(sorted(others), False)
     connection.expunge_all_deleted()
-    restore_spared(session)
+    restore_spared(sync)
 
 
-def _record(session: Session, source: StoredFolder | None, batch: Sequence[Move]) -> None:
-    into_junk = batch[0].reason in INTO_JUNK
-    ids = [move.delivery for move in batch]
-
-    def record(db: Database) -> None:
-        if source:
-            deliveries.drop_copies(db, source.id, [move.uid for move in batch])
-        deliveries.put_in(db, "junk" if into_junk else "inbox", ids)
-        moves.rescue_deliveries(db, [move.delivery for move in batch if move.reason == "ham"])
-        moves.finish(db, ids)
-
-    session.write(record)
-    if into_junk:
-        session.summary.moved += len(batch)
+def _record(sync: SyncPass, source: StoredFolder | None, batch: Sequence[Move]) -> None:
+    sync.mirror(lambda mirror: mirror.record(source, batch))
+    if batch[0].reason in INTO_JUNK:
+        sync.summary.moved += len(batch)
     else:
-        session.summary.returned += len(batch)
-
-
-def _give_up(db: Database, move: Move) -> None:
-    """There is no telling who moved it, so it gives no label and is left where it is."""
-    moves.abandon(db, [move.delivery])
-    moves.rescue_deliveries(db, [move.delivery])
-    deliveries.put_in(db, None, [move.delivery])
-
-
-def _note_own(steps: Sequence[Step], library: Library) -> None:
-    library.note_own_verdict(step.copy.message for step in steps)
+        sync.summary.returned += len(batch)

@@ -59,5 +59,5 @@ def weigh(
     prior, is_known = math.log(spam / ham), counts.any(axis=1)
     if model == "multinomial":
         return prior, (multinomial_weights(counts, vocabulary) * is_known)[bag.word] * bag.times
-    weights = (bernoulli_weights(counts, vocabulary) * is_known)[bag.word] * (bag.times > 0)
+    weights = (bernoulli_weights(counts, vocabulary) * is_known)[bag.word]
     return prior + vocabulary.all_absent, weights

@@ -1,4 +1,4 @@
-"""Digests a stream of messages in worker processes, in order and in bounded memory.
+"""Processes that parse batches of mail.
 
 `multiprocessing` would run the caller's own script again in each worker, and leaves workers behind
 when their parent is killed. These read batches from a pipe, and end when it closes.
@@ -9,59 +9,17 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from itertools import chain, cycle, islice
 from pathlib import Path
 
+from nbcore import steps
 from nbcore.errors import HamlightError
 from nbcore.parsing import WORKER_FLAG
-from nbcore.parsing.digest import Digest, Tag, Work, batches, digest
-
-# More would only wait for the one process that writes.
-_MOST_WORKERS = 3
-_BYTES_IN_FLIGHT = 32 << 20
-_PATIENCE_SECONDS = 0.005
+from nbcore.parsing.batch import ParsedBatch, Work, parse_batch
 
 
-def do_nothing() -> None:
-    """For callers with nothing else to do while they wait."""
-
-
-def digest_all(
-    items: Iterable[tuple[Tag, bytes]], work: Work, while_waiting: Callable[[], None] = do_nothing
-) -> Generator[tuple[list[Tag], Digest], None, None]:
-    """Yield each batch's tags with its digest. `while_waiting` is called every few milliseconds."""
-    stream = batches(items)
-    first = list(islice(stream, 3))
-    if len(first) < 3:  # done sooner than a worker could start
-        yield from ((tags, digest(batch, work)) for tags, batch in first)
-        return
-    stream = chain(iter(first), stream)
-    del first
-    with ExitStack() as stack:
-        workers = [_Worker(stack) for _ in range(min(os.cpu_count() or 1, _MOST_WORKERS))]
-        waiting: deque[tuple[list[Tag], int, Future[Digest]]] = deque()
-        for worker, (tags, batch) in zip(cycle(workers), stream):
-            waiting.append((tags, sum(map(len, batch)), worker.submit(batch, work)))
-            while (
-                len(waiting) > 2 * len(workers)
-                or sum(size for _, size, _ in waiting) > _BYTES_IN_FLIGHT
-            ):
-                tags, _, answer = waiting.popleft()
-                yield tags, _result(answer, while_waiting)
-        yield from ((tags, _result(answer, while_waiting)) for tags, _, answer in waiting)
-
-
-def _result(answer: Future[Digest], while_waiting: Callable[[], None]) -> Digest:
-    while not wait([answer], _PATIENCE_SECONDS).done:
-        while_waiting()
-    return answer.result()
-
-
-class _Worker:
+class Worker:
     """A process, and the thread that talks to it."""
 
     def __init__(self, stack: ExitStack) -> None:
@@ -83,16 +41,16 @@ class _Worker:
         self._thread = ThreadPoolExecutor(1)
         stack.callback(self._stop)
 
-    def submit(self, batch: list[bytes], work: Work) -> Future[Digest]:
+    def submit(self, batch: list[bytes], work: Work) -> Future[ParsedBatch]:
         return self._thread.submit(self._ask, batch, work)
 
-    def _ask(self, batch: list[bytes], work: Work) -> Digest:
+    def _ask(self, batch: list[bytes], work: Work) -> ParsedBatch:
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         try:
             pickle.dump((batch, work), requests, pickle.HIGHEST_PROTOCOL)
             requests.flush()
-            answer: Digest | Exception = pickle.load(answers)
+            answer: ParsedBatch | Exception = pickle.load(answers)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise HamlightError(
                 "A worker process stopped unexpectedly. Nothing was lost: please try again."
@@ -118,7 +76,7 @@ def serve() -> None:
         while True:
             request = pickle.load(requests)
             try:
-                answer: Digest | Exception = digest(*request)
+                answer: ParsedBatch | Exception = steps.run(parse_batch(*request))
             except Exception as error:
                 answer = error
             pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)

@@ -1,18 +1,16 @@
-"""The ways back: a whole backup, a backup of labels, or what is left of a damaged library."""
+"""Work on a library's files while it is closed: restoring a backup, and recovering from damage."""
 
-from nbcore.recovery.labels import LabelBackup, RestoredLabels, label_backups, restore_labels
-from nbcore.recovery.recovering import Recovery, recover, refuse_if_damaged
+from nbcore.recovery.listing import LabelBackup, label_backups, whole_copies
+from nbcore.recovery.recovering import Recovery, is_outdated, recover, refuse_if_damaged
 from nbcore.recovery.restoring import restore
-from nbcore.recovery.swap import whole_copies
 
 __all__ = [
     "LabelBackup",
     "Recovery",
-    "RestoredLabels",
+    "is_outdated",
     "label_backups",
     "recover",
     "refuse_if_damaged",
     "restore",
-    "restore_labels",
     "whole_copies",
 ]

@@ -1,6 +1,5 @@
 """Puts a new library in the place of an old one, which is kept in the backups folder."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
@@ -8,23 +7,15 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbcore.errors import LibraryError
 from nbcore.store import backups
 from nbcore.store.files import (
     UNFINISHED,
-    backups_folder,
     beside,
     log_of,
     made_backups_folder,
     move_into_place,
+    require_room,
 )
-
-
-def whole_copies(library: str | Path) -> list[Path]:
-    """The copies that Hamlight made unasked. Removing a message does not reach into them."""
-    folder = backups_folder(Path(library))
-    found = {*folder.glob("*.db"), *folder.glob(f"*{UNFINISHED}")}
-    return sorted(path for path in found if not path.name.startswith("labels-"))
 
 
 @contextmanager
@@ -32,11 +23,7 @@ def workshop(library: Path, bytes_needed: int) -> Iterator[Path]:
     """Yields a path at which to prepare a new library, on the same disk as the old one."""
     folder = made_backups_folder(library)
     try:
-        if bytes_needed > (free := shutil.disk_usage(folder).free):
-            raise LibraryError(
-                f"This needs about {bytes_needed / 1e6:,.0f} MB, but the disk that holds"
-                f" {library} has only {free / 1e6:,.0f} MB free."
-            )
+        require_room(library, bytes_needed)
         with TemporaryDirectory(UNFINISHED, "library.", folder) as scratch:
             yield Path(scratch) / "library.db"
     finally:

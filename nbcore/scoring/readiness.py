@@ -4,15 +4,17 @@ A month of Junk against years of answered mail teaches that every newsletter is 
 give no `spam` verdict until the user has been asked about the largest groups of unlabelled mail.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.features.signals import site
-from nbcore.learning.memory import Memory
-from nbcore.learning.standings import Rank
 from nbcore.models.verdicts import LABELS_NEEDED
-from nbcore.results import Needs
+from nbcore.results import Change, Needs
 from nbcore.scoring.senders import Senders
+from nbcore.state.labels import Rank
+from nbcore.state.library_state import LibraryState
 from nbcore.store import settings
 from nbcore.store.messages import MessageFlag
 
@@ -25,39 +27,34 @@ _GROWTH_ALLOWED = 1.25
 
 
 class Readiness:
-    def __init__(self, memory: Memory, senders: Senders) -> None:
-        self._memory = memory
+    def __init__(self, state: LibraryState, senders: Senders) -> None:
+        self._state = state
         self._senders = senders
-        self._site_numbers: dict[str, int] = {}
-        self._sites: NDArray[np.int64] = np.zeros(0, np.int64)  # by sender number
 
     def needs(self) -> Needs:
         """As last stored, so that scoring one message need not read every label."""
-        return Needs(*settings.get(self._memory.db, "needs", (LABELS_NEEDED, LABELS_NEEDED, 0)))
+        return Needs(*settings.get(self._state.db, "needs", (LABELS_NEEDED, LABELS_NEEDED, 0)))
 
-    def update(self) -> None:
-        """Runs inside every transaction that changes messages or labels."""
-        standings = self._memory.standings
-        spam, ham = (np.count_nonzero(standings.sign == sign) for sign in (1, -1))
-        questions = 0
+    def settings_to_store(self) -> dict[str, Any]:
+        """After messages or labels have changed."""
+        labels = self._state.labels
+        spam, ham = (int(np.count_nonzero(labels.sign == sign)) for sign in (1, -1))
+        questions, stored = 0, {}
         if self._must_ask():
             clicks, messages = self._totals()
             questions = max(len(self.unasked_groups()), 0 if clicks else 1)
-            settings.put(self._memory.db, "answered", None if questions else [clicks, messages])
-        needs = [max(LABELS_NEEDED - int(spam), 0), max(LABELS_NEEDED - int(ham), 0), questions]
-        if Needs(*needs) != self.needs():
-            settings.put(self._memory.db, "needs", needs)
+            stored = {"answered": None if questions else [clicks, messages]}
+        needs = [max(LABELS_NEEDED - spam, 0), max(LABELS_NEEDED - ham, 0), questions]
+        return stored if Needs(*needs) == self.needs() else stored | {"needs": needs}
 
     def unasked_groups(self) -> list[NDArray[np.int64]]:
         """The unlabelled messages of each of the largest groups that has had no click."""
         if not self._must_ask():
             return []
-        standings, sender, clicked = self._memory.standings, self._senders.numbers, self._clicked()
-        unlabelled = (
-            standings.present & (standings.sign == 0) & ~self._senders.have(MessageFlag.OUTGOING)
-        )
+        labels, sender, clicked = self._state.labels, self._senders.numbers, self._clicked()
+        unlabelled = labels.present & (labels.sign == 0) & ~self._senders.have(MessageFlag.OUTGOING)
         # Friends' unanswered mail would fill the list, and it is like the ham that is known.
-        friends = sender[(standings.sign < 0) & ~clicked]
+        friends = sender[(labels.sign < 0) & ~clicked]
         # Clicked messages still count, or each answer would bring another group to the top.
         ids = np.flatnonzero((unlabelled | clicked) & (sender > 0) & ~np.isin(sender, friends))
         group, is_answer = self._groups(sender[ids]), clicked[ids]
@@ -68,22 +65,23 @@ class Readiness:
 
     def _groups(self, sender: NDArray[np.int32]) -> NDArray[np.int64]:
         """A group is one address or, since some use a new address each time, a site's others."""
-        addresses, numbers = self._senders.addresses, self._site_numbers
-        sites = (site(address.rpartition("@")[2]) for address in addresses[len(self._sites) :])
-        new = np.fromiter((numbers.setdefault(name, len(numbers)) for name in sites), np.int64)
-        self._sites = np.append(self._sites, new)
+        addresses = self._senders.addresses
+        numbers: dict[str, int] = self._state.cached("site numbers", Change.NOTHING, dict)
+        sites: list[int] = self._state.cached("senders' sites", Change.NOTHING, list)
+        names = (site(address.rpartition("@")[2]) for address in addresses[len(sites) :])
+        sites += [numbers.setdefault(name, len(numbers)) for name in names]
         is_regular = np.bincount(sender)[sender] >= _SMALLEST_GROUP
-        return np.where(is_regular, sender, len(addresses) + self._sites[sender])
+        return np.where(is_regular, sender, len(addresses) + np.array(sites)[sender])
 
     def _must_ask(self) -> bool:
         if not self._is_lopsided():
             return False
-        answered = settings.get(self._memory.db, "answered")
+        answered = settings.get(self._state.db, "answered")
         clicks, messages = self._totals()
         return not answered or clicks < answered[0] or messages > _GROWTH_ALLOWED * answered[1]
 
     def _is_lopsided(self) -> bool:
-        sign, origin = self._memory.standings.sign, self._memory.standings.origin
+        sign, origin = self._state.labels.sign, self._state.labels.origin
         is_ham = sign < 0
         return bool(
             2 * np.count_nonzero(self._clicked()) < np.count_nonzero(sign)
@@ -92,11 +90,11 @@ class Readiness:
         )
 
     def _clicked(self) -> NDArray[np.bool_]:
-        standings = self._memory.standings
-        clicked: NDArray[np.bool_] = (standings.origin == Rank.CLICK) & (standings.sign != 0)
+        labels = self._state.labels
+        clicked: NDArray[np.bool_] = (labels.origin == Rank.CLICK) & (labels.sign != 0)
         return clicked
 
     def _totals(self) -> tuple[int, int]:
         """How many clicks, and how many messages."""
-        present = self._memory.standings.present
+        present = self._state.labels.present
         return int(np.count_nonzero(self._clicked())), int(np.count_nonzero(present))

@@ -1,41 +1,46 @@
 """Who sent each message, in arrays that are indexed by id."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.learning.memory import Memory
+from nbcore.results import Change
+from nbcore.state.library_state import LibraryState
 from nbcore.store import messages
 from nbcore.store.messages import MessageFlag
+
+
+@dataclass(slots=True)
+class _Numbering:
+    numbers: dict[str, int] = field(default_factory=lambda: {"": 0})
+    by_id: NDArray[np.int32] = field(default_factory=lambda: np.zeros(1, np.int32))
 
 
 class Senders:
     """Read when first needed. After that only new messages are read."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
-        self._numbers: dict[str, int] = {"": 0}
-        self._sender = np.zeros(1, np.int32)
+    def __init__(self, state: LibraryState) -> None:
+        self._state = state
 
     @property
     def addresses(self) -> list[str]:
         """The address that each sender number stands for. Number 0 is for mail with none."""
-        self._catch_up()
-        return list(self._numbers)
+        return list(self._current().numbers)
 
     @property
     def numbers(self) -> NDArray[np.int32]:
-        self._catch_up()
-        return self._sender
+        return self._current().by_id
 
-    def have(self, trait: MessageFlag) -> NDArray[np.bool_]:
-        size = len(self._memory.standings)
-        ids = messages.ids_with(self._memory.db, trait)
-        return np.bincount(ids, minlength=size)[:size] > 0
+    def have(self, flag: MessageFlag) -> NDArray[np.bool_]:
+        ids = messages.ids_with(self._state.db, flag)
+        return np.bincount(ids, minlength=len(self._state.labels)) > 0
 
-    def _catch_up(self) -> None:
-        known, size = len(self._sender), len(self._memory.standings)
-        if known != size:
-            self._sender = np.resize(self._sender, size)
-            self._sender[known:] = 0
-            for id, address in messages.senders(self._memory.db, range(known, size)):
-                self._sender[id] = self._numbers.setdefault(address, len(self._numbers))
+    def _current(self) -> _Numbering:
+        senders = self._state.cached("senders", Change.NOTHING, _Numbering)
+        known, size = len(senders.by_id), len(self._state.labels)
+        if known < size:
+            senders.by_id = np.append(senders.by_id, np.zeros(size - known, np.int32))
+            for id, address in messages.senders(self._state.db, range(known, size)):
+                senders.by_id[id] = senders.numbers.setdefault(address, len(senders.numbers))
+        return senders

@@ -28,6 +28,8 @@ class RawMessage(NamedTuple):
     stub: bool = False  # its mail program has downloaded only a preview, or only some parts
     folder: str = ""  # the name of its own folder, inside a source that mixes several
     arrived: int | None = None  # when it was delivered, in epoch seconds
+    doubtful: bool = False  # its folder may still hold mail that was moved out of it
+    stamped: bool = False  # Hamlight itself stamped it as spam
 
 
 Items = Iterator[RawMessage | Skipped]

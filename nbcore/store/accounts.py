@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from typing import NamedTuple
 
-from nbcore.account_values import Account, Moving, Server
+from nbcore.account_values import Account, AccountError, Moving, Server
 from nbcore.sources import Role
 from nbcore.store.database import Database, as_json
 
@@ -46,6 +46,13 @@ class StoredFolder(NamedTuple):
 def load(db: Database) -> list[Account]:
     rows = db.rows("SELECT * FROM accounts ORDER BY id")
     return [Account(id, Server(*server), moving, synced) for id, *server, moving, synced in rows]
+
+
+def get(db: Database, id: int) -> Account:
+    for account in load(db):
+        if account.id == id:
+            return account
+    raise AccountError(f"There is no account {id}.")
 
 
 def add(db: Database, server: Server) -> int:

@@ -6,10 +6,17 @@ from pathlib import Path
 
 import apsw
 
-from nbcore.errors import DamagedLibraryError, LibraryError
+from nbcore.errors import DamagedLibraryError, HamlightError, LibraryError
 from nbcore.results import Progress, no_progress
-from nbcore.store.database import Database, plain_errors
-from nbcore.store.files import log_of, written_whole
+from nbcore.store.database import Database, connect, plain_errors
+from nbcore.store.files import (
+    UNFINISHED,
+    backups_folder,
+    log_of,
+    made_backups_folder,
+    plain_file_errors,
+    written_whole,
+)
 
 _PAGES_A_STEP = 2000
 # Long enough for a passing command to finish.
@@ -32,7 +39,7 @@ def back_up(db: Database, destination: Path, overwrite: bool, progress: Progress
 def copy_into_empty_file(
     source: apsw.Connection, source_path: Path, empty: Path, progress: Progress = no_progress
 ) -> None:
-    with plain_errors(source_path), closing(apsw.Connection(str(empty.absolute()))) as target:
+    with plain_errors(source_path), closing(connect(empty)) as target:
         target.pragma("journal_mode", "OFF")  # nothing in it could be lost
         try:
             # Without one read that lasts, each write by another process would start it again.
@@ -52,9 +59,34 @@ def copy_pages(source: apsw.Connection, target: apsw.Connection, progress: Progr
             progress(backup.page_count - backup.remaining, backup.page_count)
 
 
+def in_memory(db: Database) -> Database:
+    """A copy that can be changed."""
+    copy = Database(None)
+    with plain_errors(db.path):
+        copy.connection.pragma("page_size", db.connection.pragma("page_size"))
+        copy_pages(db.connection, copy.connection, no_progress)
+    copy.path = db.path
+    copy.configure()
+    return copy
+
+
+def keep_safety_copy(db: Database, format: int, progress: Progress) -> None:
+    """Runs inside a transaction. SQLite copies only from a connection that is not writing."""
+    with plain_file_errors(f"copy {db.path} before updating it"):
+        copy = made_backups_folder(db.path) / f"format-{format}.db"
+        for left_by_a_kill in copy.parent.glob(f"{copy.name}.*{UNFINISHED}*"):
+            left_by_a_kill.unlink()
+    with closing(Database(db.path)) as reader, written_whole(copy) as unfinished:
+        copy_into_empty_file(reader.connection, db.path, unfinished, progress)
+
+
+def safety_copies(library: Path) -> list[Path]:
+    return list(backups_folder(library).glob("format-*.db"))
+
+
 def overwrite(db: Database, replacement: Path) -> None:
     with plain_errors(db.path), untouched(replacement) as source:
-        db.rows("PRAGMA synchronous = FULL")
+        db.rows("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
         copy_pages(source, db.connection, no_progress)
 
 
@@ -68,7 +100,7 @@ def is_sound(path: Path, check: str = "quick_check") -> bool:
 
 def blame_damage(path: Path, error: object) -> None:
     """A damaged page can read as nonsense, which then fails in ways that no one could act on."""
-    is_puzzling = isinstance(error, apsw.Error | LookupError | ValueError | TypeError)
+    is_puzzling = isinstance(error, Exception) and not isinstance(error, HamlightError)
     if is_puzzling and path.is_file() and not is_sound(path, "integrity_check"):
         raise DamagedLibraryError(f"The library {path} is damaged.")
 
@@ -76,9 +108,8 @@ def blame_damage(path: Path, error: object) -> None:
 @contextmanager
 def untouched(path: Path) -> Iterator[apsw.Connection]:
     """A connection that cannot write, and that needs no side files unless there are some."""
-    address = path.resolve().as_uri() + ("" if log_of(path).exists() else "?immutable=1")
-    flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
-    with closing(apsw.Connection(address, flags=flags)) as connection:
+    options = "" if log_of(path).exists() else "?immutable=1"
+    with closing(connect(path, apsw.SQLITE_OPEN_READONLY, options)) as connection:
         connection.set_busy_timeout(_WAIT_TO_BE_ALONE_MS)
         yield connection
 

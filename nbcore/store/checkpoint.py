@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nbcore.errors import DamagedLibraryError
 from nbcore.models.table import Contribution, FeatureTable, Totals
 from nbcore.store import settings
-from nbcore.store.database import Database
+from nbcore.store.database import AMONG, Database, as_json
 from nbcore.store.packing import pack, unpack
 
 SCHEMA = """
@@ -70,6 +70,11 @@ def clear(db: Database) -> None:
 def note_unsaved(db: Database, saved: Iterable[tuple[int, int, float, bool]]) -> None:
     """Takes each message's id, and its contribution from before its change."""
     db.executemany("INSERT OR IGNORE INTO unsaved VALUES (?, ?, ?, ?)", saved)
+
+
+def needs_any(db: Database, ids: Iterable[int]) -> bool:
+    """Whether correcting the checkpoint would take any of these messages' vectors."""
+    return bool(db.value(f"SELECT 1 FROM unsaved WHERE sign AND id {AMONG}", [as_json(ids)]))
 
 
 def count_unsaved(db: Database) -> int:

@@ -2,10 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 import apsw
 import numpy as np
@@ -16,6 +18,8 @@ from nbcore.store.files import log_of
 
 # Another process's bulk mark or undo is one transaction, and may take this long.
 _WAIT_FOR_WRITER_MS = 120_000
+
+Ids = NDArray[np.int64]
 
 # Tests a column against a parameter made by `as_json`.
 AMONG = "IN (SELECT value FROM json_each(?))"
@@ -42,6 +46,33 @@ def plain_errors(path: Path) -> Iterator[None]:
         raise LibraryError(
             f"Cannot read or write the library {path}. The disk may be full or failing."
         ) from error
+    except UnicodeEncodeError as error:
+        raise LibraryError(f"Cannot use {error.object!r}, which is not valid UTF-8.") from error
+
+
+def while_busy(attempt: Callable[[], object]) -> None:
+    """Try again and again what SQLite refuses at once, without waiting for the other process."""
+    deadline = time.monotonic() + _WAIT_FOR_WRITER_MS / 1000
+    while True:
+        try:
+            attempt()
+        except apsw.BusyError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+        else:
+            return
+
+
+def uri_of(path: PurePath) -> str:
+    """Any absolute path can be written so. `as_uri` gives a network path a host, which fails."""
+    return "file:///" + quote(os.fsencode(path.as_posix()).removeprefix(b"/"), "/:")
+
+
+def connect(
+    path: Path, flags: int = apsw.SQLITE_OPEN_READWRITE, options: str = ""
+) -> apsw.Connection:
+    return apsw.Connection(uri_of(path.resolve()) + options, flags | apsw.SQLITE_OPEN_URI)
 
 
 def create_private(path: Path) -> None:
@@ -73,16 +104,16 @@ class Database:
             create_private(path)
         if path and path.is_dir():
             raise LibraryError(f"{path} is a folder. A library is a file, such as library.db.")
+        self.is_read_only = read_only
         with plain_errors(self.path):
-            # An absolute path cannot be mistaken for one of SQLite's special names.
-            name = str(path.absolute()) if path else ":memory:"
-            flags = apsw.SQLITE_OPEN_READWRITE
-            if path and _is_frozen(path):
-                name = path.resolve().as_uri() + "?immutable=1"
-                flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
-            self.connection = apsw.Connection(name, flags=flags)
+            if path is None:
+                self.connection = apsw.Connection(":memory:")
+            elif _is_frozen(path):
+                self.connection = connect(path, apsw.SQLITE_OPEN_READONLY, "?immutable=1")
+                self.is_read_only = True
+            else:
+                self.connection = connect(path)
             self.connection.set_busy_timeout(_WAIT_FOR_WRITER_MS)
-        self._read_only = read_only
         self.is_file = path is not None
         self.is_open = True
 
@@ -90,8 +121,9 @@ class Database:
         """Set the connection up, once the file is known to be a library."""
         self.execute(
             f"""
-            PRAGMA query_only = {int(self._read_only)};
+            PRAGMA query_only = {int(self.is_read_only)};
             PRAGMA foreign_keys = ON;
+            PRAGMA fullfsync = ON;  -- on macOS, a plain fsync leaves data in the drive's cache
             PRAGMA secure_delete = ON;  -- a removed message must leave nothing in free pages
             PRAGMA temp_store = MEMORY;  -- nor mail in temporary files
             PRAGMA cache_size = -16000;
@@ -99,6 +131,10 @@ class Database:
             PRAGMA journal_size_limit = 67108864;
             """
         ).fetchall()
+
+    def forbid_changes(self) -> None:
+        self.is_read_only = True
+        self.rows("PRAGMA query_only = ON")
 
     def close(self) -> None:
         self.is_open = False
@@ -121,7 +157,7 @@ class Database:
         rows = self.rows(sql, arguments)
         return rows[0][0] if rows else None
 
-    def ids(self, select_id: str, arguments: Sequence[Any] = ()) -> NDArray[np.int64]:
+    def ids(self, select_id: str, arguments: Sequence[Any] = ()) -> Ids:
         """A query's `id` column, several times faster than fetching it row by row."""
         joined = self.value(f"SELECT group_concat(id) FROM ({select_id})", arguments)
         return np.fromstring(joined or "", np.int64, sep=",")
@@ -134,13 +170,15 @@ class Database:
 
     def empty_log(self) -> None:
         """Fold the write-ahead log into the file, so that nothing deleted lingers in either."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        with plain_errors(self.path):
+            while_busy(lambda: self.connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE))
 
     @contextmanager
     def transaction(self, durable: bool = True) -> Iterator[None]:
         """All or nothing. Work that can be done again need not wait for the disk to confirm it."""
-        if not self.connection.in_transaction:
-            self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        if self.connection.in_transaction:
+            raise RuntimeError("A library cannot be changed from inside another of its calls.")
+        self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         with self._between("BEGIN IMMEDIATE"):
             yield
 

@@ -1,10 +1,10 @@
-"""Where each message is in each account, so that a move made in another program shows."""
+"""What each account's folders hold, so that a move made in another program shows."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from nbcore.store.database import AMONG, Database, as_json
-from nbcore.store.messages import MessageFlag
 
 SCHEMA = """
 -- One arrival of a message in an account. It keeps its row as it goes from folder to folder,
@@ -14,10 +14,11 @@ CREATE TABLE deliveries (
     account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
     message INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
     route INTEGER NOT NULL,  -- a checksum of its Received headers
-    place TEXT,  -- where it last was beyond doubt: see Place
-    unsettled INTEGER NOT NULL DEFAULT 1,  -- its copies have changed since `place` was worked out
+    side TEXT,  -- where it last was beyond doubt: see Side
+    unsettled INTEGER NOT NULL DEFAULT 1,  -- its copies have changed since `side` was worked out
     held INTEGER NOT NULL DEFAULT 0,  -- the user put it in Junk in spite of its ham label
     approved INTEGER NOT NULL DEFAULT 0,  -- the user saw it in a preview, and agreed to its move
+    first_seen INTEGER NOT NULL DEFAULT 0,
     UNIQUE (message, account, route)
 );
 CREATE INDEX unsettled_deliveries ON deliveries (account) WHERE unsettled;
@@ -27,6 +28,7 @@ CREATE TABLE remote_copies (
     uid INTEGER NOT NULL,
     delivery INTEGER REFERENCES deliveries ON DELETE CASCADE,  -- NULL if refused or removed
     starred INTEGER NOT NULL,  -- or answered
+    seen INTEGER NOT NULL DEFAULT 0,  -- it had been read when it was fetched
     PRIMARY KEY (folder, uid)
 ) WITHOUT ROWID;
 CREATE INDEX remote_copies_by_delivery ON remote_copies (delivery);
@@ -36,18 +38,19 @@ CREATE TRIGGER remote_copy_gone AFTER DELETE ON remote_copies BEGIN
 END;
 """
 
-# "moved": Hamlight put it in Junk, while a copy stayed in some other folder.
-Place = Literal["inbox", "junk", "other", "moved"]
+Side = Literal["inbox", "junk", "other"]
 
 
 class Unsettled(NamedTuple):
     id: int
     message: int
-    place: Place | None
-    roles: set[str]  # of the folders that hold it now
+    side: Side | None
+    first_seen: int
+    folders: dict[str, str]  # the name of a folder of each role that holds it now
+    was_read: bool
 
 
-class Copy(NamedTuple):
+class RemoteCopy(NamedTuple):
     """A message in the inbox or in Junk."""
 
     folder: str
@@ -62,13 +65,14 @@ def starred_by_uid(db: Database, folder: int) -> dict[int, bool]:
 
 
 def add_copy(
-    db: Database, folder: int, uid: int, message: int | None, route: int, starred: bool
+    db: Database, folder: int, uid: int, message: int | None, route: int, starred: bool, seen: bool
 ) -> None:
-    sql = """INSERT INTO deliveries (account, message, route)
-             SELECT account, ?, ? FROM remote_folders WHERE id = ?
+    sql = """INSERT INTO deliveries (account, message, route, first_seen)
+             SELECT account, ?, ?, unixepoch() FROM remote_folders WHERE id = ?
              ON CONFLICT DO UPDATE SET unsettled = 1 RETURNING id"""
     delivery = message and db.value(sql, [message, route, folder])
-    db.execute("REPLACE INTO remote_copies VALUES (?, ?, ?, ?)", [folder, uid, delivery, starred])
+    row = [folder, uid, delivery, starred, seen]
+    db.execute("REPLACE INTO remote_copies VALUES (?, ?, ?, ?, ?)", row)
 
 
 def drop_copies(db: Database, folder: int, uids: Iterable[int]) -> None:
@@ -83,45 +87,31 @@ def star(db: Database, folder: int, uids: Iterable[int]) -> list[int]:
     return [message for (message,) in db.rows(sql, [folder, as_json(uids)]) if message]
 
 
-def lacking_traits(db: Database, messages: Iterable[int], traits: MessageFlag) -> list[int]:
-    sql = f"SELECT id FROM messages WHERE id {AMONG} AND NOT traits & ?"
-    return [id for (id,) in db.rows(sql, [as_json(messages), traits.value])]
-
-
-def newest_message(db: Database) -> int:
-    return int(db.value("SELECT coalesce(max(id), 0) FROM messages"))
+def messages_of(db: Database, ids: Iterable[int]) -> list[int]:
+    rows = db.rows(f"SELECT message FROM deliveries WHERE id {AMONG}", [as_json(ids)])
+    return [message for (message,) in rows]
 
 
 def unsettled(db: Database, account: int, limit: int) -> list[Unsettled]:
-    sql = """SELECT id, message, place, (
-                 SELECT group_concat(role) FROM remote_copies JOIN remote_folders f ON f.id = folder
-                 WHERE delivery = deliveries.id AND role != 'sent')
-             FROM deliveries WHERE unsettled AND account = ? LIMIT ?"""
+    sql = """SELECT d.id, message, side, first_seen,
+                    json_group_object(role, name) FILTER (WHERE role != 'sent'), max(seen)
+             FROM (SELECT * FROM deliveries WHERE unsettled AND account = ? LIMIT ?) d
+             LEFT JOIN remote_copies ON delivery = d.id LEFT JOIN remote_folders f ON f.id = folder
+             GROUP BY d.id"""
     return [
-        Unsettled(id, message, place, set(roles.split(",") if roles else ()))
-        for id, message, place, roles in db.rows(sql, [account, limit])
+        Unsettled(id, message, side, first_seen, json.loads(folders), bool(seen))
+        for id, message, side, first_seen, folders, seen in db.rows(sql, [account, limit])
     ]
 
 
-def settle(db: Database, places: Iterable[tuple[Place | None, int]]) -> None:
-    db.executemany("UPDATE deliveries SET place = ?, unsettled = 0 WHERE id = ?", places)
+def settle(db: Database, sides: Iterable[tuple[Side | None, int]]) -> None:
+    db.executemany("UPDATE deliveries SET side = ?, unsettled = 0 WHERE id = ?", sides)
 
 
-def put_in(db: Database, place: Place | None, ids: Iterable[int]) -> None:
+def put_in(db: Database, side: Side | None, ids: Iterable[int]) -> None:
     """Record a move of Hamlight's own, which must not be taken for the user's."""
-    sql = f"""UPDATE deliveries SET approved = 0, unsettled = 1, place = iif(
-                  ?1 = 'junk' AND EXISTS (
-                      SELECT 1 FROM remote_copies JOIN remote_folders f ON f.id = folder
-                      WHERE delivery = deliveries.id AND role = 'other'),
-                  'moved', ?1)
-              WHERE id {AMONG}"""
-    db.execute(sql, [place, as_json(ids)])
-
-
-def forget_places(db: Database, folder: int) -> None:
-    sql = """UPDATE deliveries SET place = NULL
-             WHERE id IN (SELECT delivery FROM remote_copies WHERE folder = ?)"""
-    db.execute(sql, [folder])
+    sql = f"UPDATE deliveries SET approved = 0, unsettled = 1, side = ? WHERE id {AMONG}"
+    db.execute(sql, [side, as_json(ids)])
 
 
 def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
@@ -143,20 +133,20 @@ def folders_holding(db: Database, delivery: int) -> set[str]:
     return {name for (name,) in db.rows(sql, [delivery])}
 
 
-def movable(db: Database, account: int, messages: Sequence[int]) -> list[Copy]:
+def movable(db: Database, account: int, messages: Sequence[int]) -> list[RemoteCopy]:
     """The inbox's copies of these messages, unless the user rescued them."""
-    condition = f"""place = 'inbox' AND message {AMONG} AND NOT EXISTS (
+    condition = f"""side = 'inbox' AND message {AMONG} AND NOT EXISTS (
                         SELECT 1 FROM messages JOIN rescued USING (identity) WHERE id = message)"""
     return _copies(db, account, "inbox", "junk", condition, as_json(messages))
 
 
-def returnable(db: Database, account: int) -> list[Copy]:
+def returnable(db: Database, account: int) -> list[RemoteCopy]:
     return _copies(db, account, "junk", "inbox", "NOT held")
 
 
 def _copies(
     db: Database, account: int, role: str, target_role: str, condition: str, *arguments: str
-) -> list[Copy]:
+) -> list[RemoteCopy]:
     """One that is at its target already is left alone: moving it would make a duplicate there."""
     sql = f"""SELECT name, uid, delivery, message, approved
               FROM remote_folders JOIN remote_copies ON folder = remote_folders.id
@@ -165,4 +155,4 @@ def _copies(
                   SELECT 1 FROM remote_copies c JOIN remote_folders f ON f.id = c.folder
                   WHERE c.delivery = deliveries.id AND f.role = ?)
               ORDER BY name, delivery"""
-    return [Copy(*row) for row in db.rows(sql, [account, role, *arguments, target_role])]
+    return [RemoteCopy(*row) for row in db.rows(sql, [account, role, *arguments, target_role])]

@@ -1,9 +1,11 @@
 """The files that belong with a library, and how one is written whole or not at all."""
 
 import os
+import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from nbcore.errors import LibraryError
@@ -30,6 +32,15 @@ def made_backups_folder(library: Path) -> Path:
     return folder
 
 
+def require_room(library: Path, bytes_needed: float) -> None:
+    free = shutil.disk_usage(library.resolve().parent).free
+    if bytes_needed > free:
+        raise LibraryError(
+            f"This needs about {bytes_needed / 1e6:,.0f} MB, but the disk that holds"
+            f" {library} has only {free / 1e6:,.0f} MB free."
+        )
+
+
 @contextmanager
 def plain_file_errors(doing: str) -> Iterator[None]:
     try:
@@ -54,6 +65,11 @@ def written_whole(destination: Path) -> Iterator[Path]:
 def move_into_place(finished: Path, destination: Path) -> None:
     """The contents reach the disk before the name does, so a power cut leaves no half of it."""
     with finished.open("rb+") as file:
+        if sys.platform == "darwin":  # where fsync leaves data in the drive's cache
+            import fcntl
+
+            with suppress(OSError):  # not every file system can
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
         os.fsync(file.fileno())
     finished.replace(destination)
     if os.name == "posix":

@@ -1,5 +1,6 @@
-"""The undo stack: each action, and every message's standing before and after it."""
+"""The undo stack: each action, and each message's label and coefficient before and after it."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,20 +27,14 @@ CREATE TABLE journal (
 CREATE INDEX journal_by_action ON journal (action);
 """
 
-_STANDING = [
-    ("present", "?"),
-    ("sign", "i1"),
-    ("origin", "i1"),
-    ("coefficient", "<f8"),
-    ("hard", "?"),
-]
-ENTRY = np.dtype([("id", "<i8"), ("before", _STANDING), ("after", _STANDING)])
+LABEL_STATE = [("sign", "i1"), ("origin", "i1"), ("coefficient", "<f8"), ("hard", "?")]
+ENTRY = np.dtype([("id", "<i8"), ("before", LABEL_STATE), ("after", LABEL_STATE)])
 
 # Further back than anyone undoes, and a bound on the journal's size.
 _ACTIONS_KEPT = 10_000
 
 
-class Recorded(NamedTuple):
+class StoredAction(NamedTuple):
     id: int
     action: Action
 
@@ -59,18 +54,33 @@ def is_in_force(db: Database, action: int) -> bool:
     return bool(db.value("SELECT NOT undone FROM actions WHERE id = ?", [action]))
 
 
-def append(db: Database, action: int, entries: NDArray[np.void], messages: int) -> None:
+def newest(db: Database) -> int:
+    return int(db.value("SELECT coalesce(max(id), 0) FROM actions"))
+
+
+def append(db: Database, action: int, entries: NDArray[np.void]) -> None:
     db.execute("INSERT INTO journal VALUES (?, ?)", [action, pack(entries.tobytes())])
+
+
+def rewrite(db: Database, action: int, changes: Mapping[int, Sequence[Sequence[float]]]) -> None:
+    """Give each of these messages one entry, (before, after), in place of those that it has."""
+    old = entries(db, action)
+    new = np.array([(id, *map(tuple, change)) for id, change in changes.items()], ENTRY)
+    db.execute("DELETE FROM journal WHERE action = ?", [action])
+    append(db, action, np.append(old[~np.isin(old["id"], new["id"])], new))
+
+
+def count_messages(db: Database, action: int, messages: int) -> None:
     db.execute("UPDATE actions SET messages = messages + ? WHERE id = ?", [messages, action])
 
 
-def next_step(db: Database, redo: bool) -> Recorded | None:
+def next_action(db: Database, redo: bool) -> StoredAction | None:
     """The action that undo, or redo, would take. One that changed nothing is passed over."""
     which = "undone ORDER BY id" if redo else "NOT undone ORDER BY id DESC"
     rows = db.rows(
         f"SELECT id, kind, label, messages FROM actions WHERE messages AND {which} LIMIT 1"
     )
-    return Recorded(rows[0][0], Action(*rows[0][1:])) if rows else None
+    return StoredAction(rows[0][0], Action(*rows[0][1:])) if rows else None
 
 
 def entries(db: Database, action: int) -> NDArray[np.void]:
@@ -89,3 +99,7 @@ def set_undone(db: Database, action: int, undone: bool) -> None:
         "UPDATE actions SET undone = ? WHERE id = ?",
         [undone, action],
     )
+
+
+def clear(db: Database) -> None:
+    db.execute("DELETE FROM actions")

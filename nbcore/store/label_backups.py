@@ -4,8 +4,10 @@ A label is kept under its message's identity, which is a hash, so they hold no t
 """
 
 import json
+import re
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,13 +24,14 @@ from nbcore.store.files import (
 )
 from nbcore.store.packing import pack, unpack
 
-_FORMAT = 1
+FORMAT = 2  # as the library's, whose identities they hold
 _USER_SETTINGS = ["caution"]
-_NAME = "labels-%Y%m%dT%H%M%SZ-%f"
+# The number gives their order, since a clock can be wrong. Format 1's names have none.
+_NAME = re.compile(r"labels-(\d{8}T\d{6}Z)-(?:n(\d+))?")
 _ENDING = ".json.zst"
 _BEFORE_LOSS = ".before-loss"
 
-# So few are saved after every change. More would be felt, so they wait their turn.
+# So few are saved after every change. More would be felt, so they wait for a pause or closing.
 _FEW_LABELS = 2000
 _SECONDS_BETWEEN = 600
 # The newest backup of each hour, day and month is kept, for so many of each.
@@ -40,7 +43,8 @@ _UNREADABLE = (LibraryError, ValueError, LookupError, TypeError)
 
 
 class Saved(NamedTuple):
-    labels: dict[str, tuple[int, int]]  # each identity, in hexadecimal, with its sign and origin
+    format: int
+    labels: dict[bytes, tuple[int, int]]  # each identity's sign and origin
     rules: dict[str, Any]
     own_addresses: list[str]
     settings: dict[str, Any]
@@ -48,12 +52,17 @@ class Saved(NamedTuple):
 
 def paths(library: Path) -> list[Path]:
     """Newest first."""
-    pattern = f"labels-{'[0-9]' * 8}T{'[0-9]' * 6}Z-*{_ENDING}"
-    return sorted(backups_folder(library).glob(pattern), reverse=True)
+    found = [path for path in backups_folder(library).glob(f"*{_ENDING}") if _NAME.match(path.name)]
+    return sorted(found, key=lambda path: (_number_of(path), path), reverse=True)
 
 
 def time_of(path: Path) -> datetime:
     return datetime.fromisoformat(path.name.split("-")[1])
+
+
+def _number_of(path: Path) -> int:
+    name = _NAME.match(path.name)
+    return int(name[2] or 0) if name else 0
 
 
 def read(path: Path) -> Saved:
@@ -61,36 +70,41 @@ def read(path: Path) -> Saved:
         packed = path.read_bytes()
     try:
         stored = json.loads(unpack(packed))
-        if stored["format"] > _FORMAT:
+        if stored["format"] > FORMAT:
             raise HamlightError(f"{path} was written by a newer Hamlight. Please update.")
-        labels: dict[str, tuple[int, int]] = {}
+        labels: dict[bytes, tuple[int, int]] = {}
         for sign, origin, identities in stored["labels"]:
-            labels |= dict.fromkeys(identities.split(), (sign, origin))
-        return Saved(labels, stored["rules"], stored["own_addresses"], stored["settings"])
+            labels |= dict.fromkeys(map(bytes.fromhex, identities.split()), (sign, origin))
+        return Saved(**stored | {"labels": labels})
     except _UNREADABLE as error:
         raise HamlightError(f"{path} is not a backup of labels, or is damaged.") from error
 
 
-def keep_current(db: Database) -> None:
-    """Make a backup if one is due. Failing to must not fail the work that came before it."""
-    if db.connection.filename and not db.value("PRAGMA query_only"):
+def readable(library: Path) -> Iterator[tuple[Path, Saved]]:
+    """Newest first."""
+    for path in paths(library):
+        with suppress(HamlightError):
+            yield path, read(path)
+
+
+def keep_current(db: Database, has_changed: bool, is_closing: bool) -> bool:
+    """Make a backup if one is due, and say if it did. Failing must not fail the work before it."""
+    if db.is_file and not db.is_read_only:
         with suppress(HamlightError, OSError):
-            if _is_due(db):
+            if (has_changed and (is_closing or _are_few(db))) or _is_old(db.path):
                 _save(db)
+                return True
+    return False
 
 
 def save_before_loss(library: Path, saved: Saved) -> None:
     """A backup that outlasts the thinning."""
     groups = defaultdict(list)
     for identity, claim in saved.labels.items():
-        groups[claim].append(identity)
+        groups[claim].append(identity.hex().upper())
     labels = [(*claim, " ".join(identities)) for claim, identities in groups.items()]
-    stored = saved._asdict() | {"format": _FORMAT, "labels": labels}
+    stored = saved._asdict() | {"labels": labels}
     _write(library, pack(json.dumps(stored).encode()), _BEFORE_LOSS + _ENDING)
-
-
-def ids_by_identity(db: Database) -> dict[str, int]:
-    return dict(db.rows("SELECT hex(identity), id FROM messages WHERE NOT withdrawn"))
 
 
 def _save(db: Database) -> None:
@@ -100,33 +114,34 @@ def _save(db: Database) -> None:
     earlier = last.read_bytes() if last else b""
     if last and earlier == packed:
         last.touch()  # found current, so not due again for a while
-    elif any(stored[part] for part in Saved._fields):
+    elif any(stored[part] for part in Saved._fields[1:]):
         _write(db.path, packed, _ENDING)
         if last and _BEFORE_LOSS not in last.name and _much_was_lost(earlier, stored):
             last.replace(last.with_name(last.name.replace(_ENDING, _BEFORE_LOSS + _ENDING)))
         _thin(paths(db.path))
 
 
-def _write(library: Path, packed: bytes, ending: str) -> Path:
-    path = made_backups_folder(library) / f"{datetime.now(UTC):{_NAME}}{ending}"
-    with written_whole(path) as unfinished:
+def _write(library: Path, packed: bytes, ending: str) -> None:
+    number = max(map(_number_of, paths(library)), default=0) + 1
+    name = f"labels-{datetime.now(UTC):%Y%m%dT%H%M%SZ}-n{number}{ending}"
+    with written_whole(made_backups_folder(library) / name) as unfinished:
         unfinished.write_bytes(packed)
-    return path
 
 
-def _is_due(db: Database) -> bool:
-    existing = paths(db.path)
-    if not existing or abs(time.time() - existing[0].stat().st_mtime) > _SECONDS_BETWEEN:
-        return True
-    has_written = db.connection.total_changes() > 0
-    return has_written and db.value("SELECT count(*) FROM labels") <= _FEW_LABELS
+def _are_few(db: Database) -> bool:
+    return bool(db.value("SELECT count(*) FROM labels") <= _FEW_LABELS)
+
+
+def _is_old(library: Path) -> bool:
+    existing = paths(library)
+    return not existing or abs(time.time() - existing[0].stat().st_mtime) > _SECONDS_BETWEEN
 
 
 def _collect(db: Database) -> dict[str, Any]:
     with db.snapshot():
         chosen = {name: settings.get(db, name) for name in _USER_SETTINGS}
         return {
-            "format": _FORMAT,
+            "format": FORMAT,
             "labels": db.rows(
                 "SELECT sign, origin, group_concat(hex(identity), ' ')"
                 " FROM labels CROSS JOIN messages USING (id) WHERE origin GROUP BY 1, 2"
@@ -160,7 +175,9 @@ def _summary(stored: dict[str, Any]) -> tuple[set[str], int]:
 def _thin(newest_first: list[Path]) -> None:
     kept = [path for path in newest_first if _BEFORE_LOSS in path.name][:_LOSSES_KEPT]
     for period, count in _PERIODS_KEPT.items():
-        newest_of = {f"{time_of(path):{period}}": path for path in reversed(newest_first)}
-        kept += list(newest_of.values())[-count:]
+        newest_of: dict[str, Path] = {}
+        for path in newest_first:
+            newest_of.setdefault(f"{time_of(path):{period}}", path)
+        kept += list(newest_of.values())[:count]
     for path in set(newest_first).difference(kept):
         path.unlink(missing_ok=True)

@@ -1,13 +1,11 @@
-"""Whole messages, and every place where each was found."""
+"""Messages: the record that lists show, and the bytes as they were found."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntFlag
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from nbcore.store.database import AMONG, Database, as_json
+from nbcore.mail.dates import plausible_date
+from nbcore.store.database import AMONG, Database, Ids, as_json
 
 SCHEMA = """
 -- Narrow, so that sorting reads little. Ids are never used again.
@@ -18,26 +16,18 @@ CREATE TABLE messages (
     sender TEXT NOT NULL,
     address TEXT NOT NULL,
     subject TEXT NOT NULL,
-    traits INTEGER NOT NULL,  -- the bits of MessageFlag
+    flags INTEGER NOT NULL,  -- the bits of MessageFlag
     withdrawn INTEGER NOT NULL DEFAULT 0  -- its import is undone; kept while that can be redone
 );
 CREATE INDEX messages_by_date ON messages (date);
 CREATE INDEX messages_by_sender ON messages (sender COLLATE NOCASE);
 CREATE INDEX messages_by_subject ON messages (subject COLLATE NOCASE);
 CREATE INDEX withdrawn_messages ON messages (id) WHERE withdrawn;
-CREATE INDEX unusual_messages ON messages (traits) WHERE traits;
+CREATE INDEX unusual_messages ON messages (flags) WHERE flags;
 CREATE TABLE bodies (
     id INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
-    packed BLOB NOT NULL  -- the message as it was found, compressed with Zstandard
+    packed BLOB NOT NULL  -- the raw message, compressed with Zstandard
 );
-CREATE TABLE places (
-    id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
-    source TEXT NOT NULL,
-    UNIQUE (id, source)
-);
-CREATE INDEX places_by_source ON places (source);
--- The identities of removed messages, so that a sync does not bring them back.
-CREATE TABLE removed (identity BLOB PRIMARY KEY) WITHOUT ROWID;
 """
 
 _SORT_KEYS = {
@@ -45,67 +35,94 @@ _SORT_KEYS = {
     "sender": "sender COLLATE NOCASE",
     "subject": "subject COLLATE NOCASE",
 }
+# Each must be read to be sure, and a crafted mailbox could give thousands the same headers.
+MOST_NAMESAKES = 20
 
 
 class MessageFlag(IntFlag):
-    PARTIAL = 1  # its source had not downloaded all of it
+    PARTIAL = 1  # it may be cut short, or be a stub
     OUTGOING = 2  # found in Sent or Drafts
     FAILED_AUTHENTICATION = 4
     OWN_VERDICT = 8  # Hamlight moved or stamped it as spam, so a Junk folder says nothing of it
+    STUB = 16
+    STALE_JUNK = 32  # found in a Junk folder that may still hold mail which was moved out of it
+
+
+# These come from where a message was found. The others come from parsing it.
+SOURCE_FLAGS = int(
+    MessageFlag.PARTIAL
+    | MessageFlag.OUTGOING
+    | MessageFlag.OWN_VERDICT
+    | MessageFlag.STUB
+    | MessageFlag.STALE_JUNK
+)
 
 
 class MessageRecord(NamedTuple):
-    """A message's line in the `messages` table."""
+    """A message's row in the `messages` table."""
 
     identity: bytes
     date: int | None
     sender: str
     address: str
     subject: str
-    traits: int
+    flags: int
+
+    def found(self, arrived: int | None, flags: int) -> "MessageRecord":
+        """With what its source adds to what parsing gave."""
+        return self._replace(date=plausible_date(self.date, arrived), flags=self.flags | flags)
 
 
-class Stored(NamedTuple):
+class StoredMessage(NamedTuple):
     id: int
-    traits: int
+    flags: int
 
 
 def next_id(db: Database) -> int:
     return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'messages'") or 0) + 1
 
 
-def add(db: Database, new: Sequence[tuple[int, MessageRecord, bytes]]) -> None:
-    rows = [(id, *heading) for id, heading, _ in new]
+def add(db: Database, records: Iterable[tuple[int, MessageRecord]]) -> None:
+    rows = [(id, *record) for id, record in records]
     db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, 0)", rows)
-    db.executemany("INSERT INTO bodies VALUES (?, ?)", [(id, packed) for id, _, packed in new])
 
 
-def replace(db: Database, id: int, heading: MessageRecord, packed: bytes) -> None:
-    db.execute(
-        "UPDATE messages SET (identity, date, sender, address, subject, traits)"
-        " = (?, ?, ?, ?, ?, ?) WHERE id = ?",
-        [*heading, id],
-    )
-    db.execute("UPDATE bodies SET packed = ? WHERE id = ?", [packed, id])
+def update(db: Database, records: Iterable[tuple[int, MessageRecord]]) -> None:
+    """A message whose new identity is taken keeps its old one, so that both stay."""
+    sql = """UPDATE messages SET (date, sender, address, subject, flags) = (?3, ?4, ?5, ?6, ?7),
+                 identity = iif(EXISTS (SELECT 1 FROM messages WHERE identity = ?2), identity, ?2)
+             WHERE id = ?1"""
+    db.executemany(sql, [(id, *record) for id, record in records])
 
 
-def find(db: Database, identities: Iterable[bytes]) -> dict[bytes, Stored]:
-    rows = db.executemany(
-        "SELECT identity, id, traits FROM messages WHERE identity = ?", zip(identities)
-    )
-    return {identity: Stored(id, traits) for identity, id, traits in rows}
+def put_bodies(db: Database, bodies: Iterable[tuple[int, bytes]]) -> None:
+    db.executemany("REPLACE INTO bodies VALUES (?, ?)", bodies)
 
 
-def any_partial(db: Database) -> bool:
-    return bool(db.value("SELECT 1 FROM messages WHERE traits AND traits & 1 LIMIT 1"))
+def find(db: Database, identities: Iterable[bytes]) -> dict[bytes, StoredMessage]:
+    sql = "SELECT identity, id, flags FROM messages WHERE identity = ?"
+    rows = db.executemany(sql, zip(identities))
+    return {identity: StoredMessage(id, flags) for identity, id, flags in rows}
 
 
-def headings(db: Database, ids: Iterable[int]) -> dict[int, MessageRecord]:
+def namesakes(db: Database, record: MessageRecord, only_partial: bool) -> list[StoredMessage]:
+    """Messages with this date, sender and subject, which may be other copies of it."""
     rows = db.rows(
-        f"SELECT id, {', '.join(MessageRecord._fields)} FROM messages WHERE id {AMONG}",
-        [as_json(ids)],
+        "SELECT id, flags FROM messages INDEXED BY messages_by_date"
+        " WHERE date IS ? AND address = ? AND subject = ? AND flags & 1 >= ?"
+        " ORDER BY id DESC LIMIT ?",
+        [record.date, record.address, record.subject, only_partial, MOST_NAMESAKES],
     )
-    return {row[0]: MessageRecord(*row[1:]) for row in rows}
+    return [StoredMessage(*row) for row in rows]
+
+
+def records(db: Database, ids: Iterable[int]) -> dict[int, MessageRecord]:
+    sql = f"SELECT id, {', '.join(MessageRecord._fields)} FROM messages WHERE id {AMONG}"
+    return {row[0]: MessageRecord(*row[1:]) for row in db.rows(sql, [as_json(ids)])}
+
+
+def ids_by_identity(db: Database) -> dict[bytes, int]:
+    return dict(db.rows("SELECT identity, id FROM messages WHERE NOT withdrawn"))
 
 
 def senders(db: Database, ids: range) -> list[tuple[int, str]]:
@@ -121,56 +138,33 @@ def packed_bodies(db: Database, ids: Iterable[int]) -> Iterator[tuple[int, bytes
             yield id, packed
 
 
-def sorted_ids(db: Database, order: str) -> NDArray[np.int64]:
+def all_ids(db: Database) -> Ids:
+    """Withdrawn messages too."""
+    ids = sorted_ids(db, "date")  # this index is far smaller than the table
+    ids.sort()
+    return ids
+
+
+def sorted_ids(db: Database, order: str) -> Ids:
     return db.ids(f"SELECT id FROM messages ORDER BY {_SORT_KEYS[order]}, id")
 
 
-def ids_with(db: Database, trait: MessageFlag) -> NDArray[np.int64]:
-    return db.ids("SELECT id FROM messages WHERE traits AND traits & ?", [trait])
+def ids_with(db: Database, flag: MessageFlag) -> Ids:
+    return db.ids("SELECT id FROM messages WHERE flags AND flags & ?", [flag])
 
 
-def withdrawn_ids(db: Database) -> NDArray[np.int64]:
+def add_flags(db: Database, flags: Iterable[tuple[int, int]]) -> None:
+    db.executemany("UPDATE messages SET flags = flags | ?2 WHERE id = ?1", flags)
+
+
+def withdrawn_ids(db: Database) -> Ids:
     return db.ids("SELECT id FROM messages WHERE withdrawn")
 
 
-def set_withdrawn(db: Database, changes: Iterable[tuple[bool, int]]) -> None:
-    db.executemany("UPDATE messages SET withdrawn = ? WHERE id = ?", changes)
-
-
-def add_trait(db: Database, ids: Iterable[int], trait: MessageFlag) -> None:
-    db.execute(f"UPDATE messages SET traits = traits | ? WHERE id {AMONG}", [trait, as_json(ids)])
-
-
-def add_places(db: Database, places: Iterable[tuple[int, str]]) -> None:
-    db.executemany("INSERT OR IGNORE INTO places VALUES (?, ?)", places)
-
-
-def places(db: Database, ids: Iterable[int]) -> dict[int, list[str]]:
-    """Where each message was found, earliest first."""
-    found: dict[int, list[str]] = {}
-    sql = f"SELECT id, source FROM places WHERE id {AMONG} ORDER BY rowid"
-    for id, source in db.rows(sql, [as_json(ids)]):
-        found.setdefault(id, []).append(source)
-    return found
-
-
-def is_known(db: Database, source: str) -> bool:
-    return bool(db.value("SELECT 1 FROM places WHERE source = ? LIMIT 1", [source]))
+def set_withdrawn(db: Database, ids: Sequence[int], withdrawn: bool) -> None:
+    sql = f"UPDATE messages SET withdrawn = ?1 WHERE withdrawn != ?1 AND id {AMONG}"
+    db.execute(sql, [withdrawn, as_json(ids)])
 
 
 def delete(db: Database, ids: Sequence[int]) -> None:
     db.execute(f"DELETE FROM messages WHERE id {AMONG}", [as_json(ids)])
-
-
-def remember_removed(db: Database, ids: Sequence[int]) -> None:
-    db.execute(
-        f"INSERT OR IGNORE INTO removed SELECT identity FROM messages WHERE id {AMONG}",
-        [as_json(ids)],
-    )
-
-
-def were_removed(db: Database, identities: Iterable[bytes]) -> set[bytes]:
-    if not db.value("SELECT 1 FROM removed LIMIT 1"):
-        return set()
-    rows = db.executemany("SELECT identity FROM removed WHERE identity = ?", zip(identities))
-    return {identity for (identity,) in rows}

@@ -1,4 +1,4 @@
-"""The log of Hamlight's own moves, and the messages that it must never move to Junk."""
+"""The log of Hamlight's own moves."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -23,8 +23,6 @@ CREATE TABLE moves (
 );
 CREATE INDEX moves_by_delivery ON moves (delivery);
 CREATE INDEX moves_by_state ON moves (account, state);
--- By identity, so that it outlasts an account, and a message that is removed and comes back.
-CREATE TABLE rescued (identity BLOB PRIMARY KEY) WITHOUT ROWID;
 """
 
 _IS_LATEST = "moves.id = (SELECT max(id) FROM moves later WHERE later.delivery = moves.delivery)"
@@ -63,7 +61,7 @@ def abandon(db: Database, deliveries: Iterable[int]) -> None:
     db.execute(sql, [as_json(deliveries)])
 
 
-def standing(db: Database, account: int) -> dict[int, tuple[Reason, bool]]:
+def still_in_junk(db: Database, account: int) -> dict[int, tuple[Reason, bool]]:
     """For each delivery that is in Junk by Hamlight's doing: why, and whether it is recalled."""
     sql = f"""SELECT delivery, reason, state = 'recalled' FROM moves
               WHERE account = ? AND state != 'intended' AND {_STILL_IN_JUNK}"""
@@ -101,13 +99,3 @@ def unapproved_today(db: Database, account: int) -> int:
 
 def approve_past(db: Database, account: int) -> None:
     db.execute("UPDATE moves SET approved = 1 WHERE account = ? AND NOT approved", [account])
-
-
-def rescue_messages(db: Database, ids: Iterable[int]) -> None:
-    sql = f"INSERT OR IGNORE INTO rescued SELECT identity FROM messages WHERE id {AMONG}"
-    db.execute(sql, [as_json(ids)])
-
-
-def rescue_deliveries(db: Database, ids: Iterable[int]) -> None:
-    rows = db.rows(f"SELECT message FROM deliveries WHERE id {AMONG}", [as_json(ids)])
-    rescue_messages(db, [message for (message,) in rows])

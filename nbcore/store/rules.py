@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 from nbcore.results import Label
 from nbcore.store.database import Database
+from nbcore.store.locations import IN_FORCE
 
 SCHEMA = """
 -- A pattern is an address or a domain.
 CREATE TABLE rules (pattern TEXT PRIMARY KEY, label TEXT NOT NULL) WITHOUT ROWID;
+-- Besides the senders of the mail in Sent.
 CREATE TABLE own_addresses (address TEXT PRIMARY KEY) WITHOUT ROWID;
 -- The recipients of mail that was found in Sent.
 CREATE TABLE recipients (
@@ -16,6 +18,9 @@ CREATE TABLE recipients (
     PRIMARY KEY (id, address)
 ) WITHOUT ROWID;
 """
+
+_SENT = f"""SELECT message FROM folders CROSS JOIN locations ON folder = folders.id
+            WHERE role = 'sent' AND {IN_FORCE}"""
 
 
 def load(db: Database) -> dict[str, Label]:
@@ -30,7 +35,8 @@ def put(db: Database, patterns: Iterable[str], label: Label | None) -> None:
 
 
 def own_addresses(db: Database) -> set[str]:
-    return {address for (address,) in db.rows("SELECT * FROM own_addresses")}
+    sql = f"SELECT * FROM own_addresses UNION SELECT address FROM messages WHERE id IN ({_SENT})"
+    return {address for (address,) in db.rows(sql)} - {""}
 
 
 def add_own_addresses(db: Database, addresses: Iterable[str]) -> None:
@@ -44,11 +50,8 @@ def add_recipients(db: Database, rows: Iterable[tuple[int, str]]) -> None:
 def correspondents(db: Database) -> list[str]:
     """Those most written to first, without the user, and without those who have a rule."""
     rows = db.rows(
-        """
-        SELECT recipients.address FROM recipients JOIN messages USING (id)
-        WHERE NOT withdrawn AND recipients.address NOT IN own_addresses
-            AND recipients.address NOT IN (SELECT pattern FROM rules)
-        GROUP BY 1 ORDER BY count(*) DESC, 1
-        """
+        f"""SELECT address FROM recipients WHERE id IN ({_SENT})
+            AND address NOT IN (SELECT pattern FROM rules) GROUP BY 1 ORDER BY count(*) DESC, 1"""
     )
-    return [address for (address,) in rows]
+    own = own_addresses(db)
+    return [address for (address,) in rows if address not in own]

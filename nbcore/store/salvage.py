@@ -1,97 +1,137 @@
-"""Moves what can be read of a damaged library into an empty one, under the same ids."""
+"""Copies what SQLite can read of a damaged library into an empty one, under the same ids."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import apsw
-import zstandard
 
 from nbcore.errors import DamagedLibraryError
 from nbcore.results import Progress
-from nbcore.store import labels, messages
+from nbcore.sources.folder import printable
+from nbcore.store import locations, messages, migration, settings
 from nbcore.store.backups import untouched
 from nbcore.store.database import Database
+from nbcore.store.locations import FolderRecord, LocationRecord
+from nbcore.store.messages import MessageRecord
 from nbcore.store.packing import unpack
-from nbcore.store.pages import pages_of
 
-_FOUND_ON_PAGES = {"messages", "bodies", "labels"}
-# These are worked out again, or describe work on messages that may be gone.
-_LEFT_BEHIND = {
-    *("words", "waiting_words", "checkpoint", "unsaved", "segments", "shelves", "scores"),
-    *("actions", "journal", "bookmarks", "sqlite_sequence"),
-}
-_SETTINGS_LEFT_BEHIND = ("vocabulary", "rescored")
-
-
-class Listed(NamedTuple):
-    identity: bytes
-    traits: int
-    withdrawn: int
+# Each refers only to those before it. The other tables are worked out again.
+_COPIED = (
+    *("labels", "predictions", "rules", "own_addresses", "recipients", "watches"),
+    *("watched_folders", "accounts", "remote_folders", "deliveries", "remote_copies", "moves"),
+    *("folders", "locations", "aliases", "removed", "rescued", "declined"),
+)
+_UNREADABLE = (apsw.Error, UnicodeDecodeError)
+# More rows than a ruined page of the tree can hide in any table.
+_LONGEST_GAP = 200_000
 
 
-@dataclass
-class Remains:
-    """Rows are known by their shape, since the schema may be lost."""
-
-    path: Path
-    listed: dict[int, Listed] = field(default_factory=dict)
-    labels: dict[int, tuple[Any, ...]] = field(default_factory=dict)
-
-    def bodies(self, progress: Progress) -> Iterator[tuple[int, bytes]]:
-        """Yield each message whose checksum holds, and note the other rows on the way."""
-        seen = set()
-        with pages_of(self.path) as pages:
-            for done, number in enumerate(pages.numbers):
-                for id, values in pages.rows(number):
-                    match values:
-                        case [None, bytes(packed)] if id not in seen and (raw := _intact(packed)):
-                            seen.add(id)
-                            yield id, raw
-                        case [None, bytes(), _, bytes(), bytes(), bytes(), int(traits), 0 | 1]:
-                            self.listed[id] = Listed(values[1], traits, values[-1])
-                        case [None, -1 | 0 | 1, 0 | 1 | 2 | 3, *_] if _fits_labels(values):
-                            self.labels[id] = tuple(values[1:])
-                if done % 256 == 0:
-                    progress(done, len(pages.numbers))
-
-    def labels_by_identity(self) -> dict[str, tuple[int, int]]:
-        known = self.labels.keys() & self.listed.keys()
-        return {self.listed[id].identity.hex().upper(): self.labels[id][:2] for id in known}
-
-    def withdrawn(self) -> set[int]:
-        return {id for id, listed in self.listed.items() if listed.withdrawn}
-
-    def expected(self) -> set[int]:
-        return {*self.listed, *self.labels} - self.withdrawn()
+class Salvaged(NamedTuple):
+    format: int
+    lost: int  # messages that are known to have been there
+    labels: dict[bytes, tuple[int, int]]  # by identity, those of lost messages too
+    labelled: set[int]
+    lost_sources: bool
 
 
-def _fits_labels(values: list[Any]) -> bool:
-    are_numbers = all(isinstance(value, int | float) for value in values[1:])
-    return are_numbers and len(values) == 1 + len(labels.COLUMNS)
-
-
-def _intact(packed: bytes) -> bytes | None:
-    # A damaged header can ask for any amount of memory.
-    with suppress(DamagedLibraryError, MemoryError):
-        return unpack(packed) if packed.startswith(zstandard.FRAME_HEADER) else None
-    return None
-
-
-def complete(db: Database, remains: Remains, stored: set[int]) -> set[int]:
-    """Once the messages are stored, add all that goes with them. Returns the ids that stay."""
-    messages.delete(db, list(remains.withdrawn()))
-    kept = stored - remains.withdrawn()
-    traits = [(listed.traits, id) for id, listed in remains.listed.items()]
-    db.executemany("UPDATE messages SET traits = ? WHERE id = ?", traits)
-    labels.save(db, [(id, *row) for id, row in remains.labels.items() if id in kept])
-    _copy_other_tables(remains.path, db)
-    db.execute(
-        "INSERT INTO places SELECT id, ? FROM messages WHERE id NOT IN (SELECT id FROM places)",
-        [str(remains.path)],
+def salvage(damaged: Path, db: Database, progress: Progress) -> Salvaged:
+    """Runs inside a transaction. The messages must then be parsed again."""
+    with untouched(damaged) as source:
+        # Otherwise SQLite refuses the whole of a file that is shorter than its header says.
+        source.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)
+        reader = _Reader(source, progress)
+        records = {row[0]: row for row in reader.rows("messages") if _is_record(row)}
+        kept = _copy_messages(db, reader, records)
+        for table in _COPIED:
+            for row in reader.rows(table):
+                _insert(db, table, row)
+        chosen = [row for row in reader.rows("settings") if row[0] == "caution"]
+        places = [row for row in reader.rows("places") if row[0] in kept]
+        labels = {row[0]: row[1:3] for row in reader.rows("labels")}
+        format = 1 if reader.has("places") else 2
+    for row in chosen:
+        db.execute("INSERT INTO settings SELECT ?1, ?2 WHERE json_valid(?2)", row)
+    if format == 1:
+        migration.add_locations(db, places, {})
+        db.execute("UPDATE removed SET format = 1; UPDATE rescued SET format = 1")
+    _tidy(db, damaged, kept)
+    withdrawn = {id for id, row in records.items() if row[-1]}
+    return Salvaged(
+        format,
+        lost=len({*records, *labels} - withdrawn - kept),
+        labels={records[id][1]: labels[id] for id in labels if id in records and labels[id][1]},
+        labelled=kept & labels.keys(),
+        lost_sources=not reader.incomplete.isdisjoint({"accounts", "watches"}),
     )
+
+
+class _Reader:
+    def __init__(self, source: apsw.Connection, progress: Progress) -> None:
+        self._source = source
+        self._progress = progress
+        self.incomplete: set[str] = set()
+
+    def has(self, table: str) -> bool:
+        with suppress(*_UNREADABLE):
+            return bool(self._source.table_exists(None, table))
+        return False
+
+    def rows(self, table: str) -> Iterator[tuple[Any, ...]]:
+        """Past damage, a table that has row ids goes on at the next that can be reached."""
+        start = gap = 0
+        while gap < _LONGEST_GAP:
+            try:
+                sql = f"SELECT rowid, * FROM {table} WHERE rowid >= ? ORDER BY rowid"
+                for rowid, *row in self._source.execute(sql, [start]):
+                    start, gap = max(rowid + 1, start), 0
+                    if rowid % 256 == 0:
+                        self._progress(0, 0)
+                    yield tuple(row)
+                return
+            except apsw.SQLError:  # it has none, or is not there at all
+                break
+            except _UNREADABLE:
+                self.incomplete.add(table)
+                if not self.has(table):
+                    return
+                start, gap = start + 1, gap + 1
+        else:
+            return
+        try:
+            yield from self._source.execute(f"SELECT * FROM {table}")
+        except _UNREADABLE:
+            self.incomplete.add(table)
+
+
+def _is_record(row: tuple[Any, ...]) -> bool:
+    return len(row) == 8 and isinstance(row[1], bytes) and isinstance(row[6], int)
+
+
+def _copy_messages(db: Database, reader: _Reader, records: dict[int, tuple[Any, ...]]) -> set[int]:
+    """Each whose checksum holds. Its record is made from it again, except for the flags."""
+    kept = set()
+    for id, packed in reader.rows("bodies"):
+        _, identity, *_, flags, withdrawn = records.get(id, (id, id.to_bytes(8), 0, False))
+        # A damaged header can ask for any amount of memory.
+        with suppress(DamagedLibraryError, MemoryError, TypeError, apsw.ConstraintError):
+            if not withdrawn and unpack(packed) is not None:
+                messages.add(db, [(id, MessageRecord(identity, None, "", "", "", flags))])
+                messages.put_bodies(db, [(id, packed)])
+                kept.add(id)
+    return kept
+
+
+def _insert(db: Database, table: str, row: tuple[Any, ...]) -> None:
+    """Format 1's tables lack only their last columns."""
+    columns = [name for (name,) in db.rows("SELECT name FROM pragma_table_info(?)", [table])]
+    names, marks = ", ".join(columns[: len(row)]), ", ".join("?" * len(row))
+    with suppress(apsw.ConstraintError, apsw.MismatchError, apsw.SQLError):
+        db.execute(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({marks})", row)
+
+
+def _tidy(db: Database, damaged: Path, kept: set[int]) -> None:
     # Accounts and watched folders are read afresh, which brings lost mail back. Nothing is moved
     # until the user says so again, since the record of what they rescued may be incomplete.
     db.execute(
@@ -99,35 +139,13 @@ def complete(db: Database, remains: Remains, stored: set[int]) -> set[int]:
         UPDATE remote_folders SET signature = '';
         UPDATE watched_folders SET bookmark = '', signature = '';
         UPDATE accounts SET moving = 'off';
+        UPDATE locations SET action = 0, after_action = 0;
+        DELETE FROM labels WHERE sign NOT IN (-1, 0, 1) OR origin NOT IN (0, 1, 2, 3);
         """
     )
-    return kept
-
-
-def _copy_other_tables(damaged: Path, db: Database) -> None:
-    """Rules, settings, accounts and the like, as far as SQLite can read them."""
-    # In the order of their making, in which each refers only to earlier ones.
-    tables = db.rows("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rowid")
-    with untouched(damaged) as source:
-        # Otherwise SQLite refuses the whole of a file that is shorter than its header says.
-        source.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)
-        for table in [name for (name,) in tables if name not in _FOUND_ON_PAGES | _LEFT_BEHIND]:
-            for row in _readable_rows(source, table):
-                with suppress(apsw.ConstraintError, apsw.MismatchError):
-                    marks = ", ".join("?" * len(row))
-                    db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
-    db.execute(
-        "DELETE FROM settings WHERE name IN (?, ?) OR NOT json_valid(value)", _SETTINGS_LEFT_BEHIND
-    )
-
-
-def _readable_rows(source: apsw.Connection, table: str) -> Iterator[tuple[Any, ...]]:
-    """Up to the first damage, and then from the other end."""
-    for order in ("", "ORDER BY rowid DESC"):
-        with suppress(apsw.Error, UnicodeDecodeError):
-            yield from source.execute(f"SELECT * FROM {table} {order}")
-            return
-
-
-def forget_actions(db: Database) -> None:
-    db.execute("DELETE FROM actions")
+    if homeless := kept - set(locations.held(db, list(kept)).tolist()):
+        name = printable(damaged)
+        folder = locations.folder_id(db, FolderRecord(name, "", printable(damaged.name)))
+        unknown = LocationRecord(0, folder, name, "other", None, 0, False, 0)
+        locations.put(db, [unknown._replace(message=id) for id in homeless])
+    settings.put(db, "features", 0)

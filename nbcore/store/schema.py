@@ -1,7 +1,7 @@
-"""The file format: how a library is recognised, made and brought up to date."""
+"""The file format: how a library is recognised and made, and how its tables are migrated."""
 
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import apsw
@@ -11,15 +11,18 @@ from nbcore.features.vectors import FEATURES_VERSION
 from nbcore.store import (
     accounts,
     backups,
-    bookmarks,
     checkpoint,
     deliveries,
     files,
+    identities,
     journal,
     label_backups,
     labels,
+    locations,
     messages,
+    migration,
     moves,
+    parsed,
     predictions,
     rules,
     scores,
@@ -28,17 +31,18 @@ from nbcore.store import (
     watches,
     words,
 )
-from nbcore.store.database import Database, plain_errors
+from nbcore.store.database import Database, plain_errors, while_busy
 
 APPLICATION_ID = int.from_bytes(b"HamL")
 # Large pages suit whole messages and the model's tables.
 PAGE_BYTES = 8192
 _PLAUSIBLE_VERSIONS = range(1, 1000)
 
-# Each module explains its own tables.
-SCHEMAS = [
+# Each module explains its own tables. A table refers only to those before it.
+_SCHEMAS = [
     settings.SCHEMA,
     messages.SCHEMA,
+    parsed.SCHEMA,
     labels.SCHEMA,
     journal.SCHEMA,
     words.SCHEMA,
@@ -47,49 +51,58 @@ SCHEMAS = [
     scores.SCHEMA,
     predictions.SCHEMA,
     rules.SCHEMA,
-    bookmarks.SCHEMA,
     watches.SCHEMA,
     accounts.SCHEMA,
     deliveries.SCHEMA,
     moves.SCHEMA,
+    locations.SCHEMA,
+    identities.SCHEMA,
 ]
 
 # MIGRATIONS[n] turns format n + 1 into format n + 2.
-MIGRATIONS: list[Callable[[Database], None]] = []
+MIGRATIONS: list[Callable[[Database], None]] = [migration.to_format2]
+FORMAT = len(MIGRATIONS) + 1
 
 
 class ForeignFileError(LibraryError):
     """The file is something other than a library."""
 
 
-def format_version() -> int:
-    return len(MIGRATIONS) + 1
-
-
 def prepare(db: Database, read_only: bool) -> None:
-    """Make an empty file a library, refuse any other file untouched, and migrate an old one."""
+    """Make an empty file a library, and refuse any other file untouched."""
     # Closing would fold a write-ahead log into a file that may not be ours to change.
     has_log = db.is_file and files.log_of(db.path).exists()
     db.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
     if not read_only and _is_empty(db):
         _create(db)
-    version = _recognise(db.connection, db.path)
+    _recognise(db.connection, db.path)
     db.connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, False)
     db.configure()
-    if version < format_version():
-        if read_only:
-            raise LibraryError(f"{db.path} must be opened once by this Hamlight, to update it.")
-        _migrate(db)
 
 
-def recognise_untouched(path: Path) -> None:
-    """Raise unless this Hamlight can open the file."""
+def format_of(db: Database) -> int:
+    return _recognise(db.connection, db.path)
+
+
+def is_outdated(db: Database) -> bool:
+    """Whether it must be migrated, or its messages parsed again."""
+    return format_of(db) < FORMAT or settings.get(db, "features") != FEATURES_VERSION
+
+
+def migrate(db: Database) -> None:
+    """Runs inside a transaction."""
+    for step in MIGRATIONS[format_of(db) - 1 :]:
+        step(db)
+    db.rows(f"PRAGMA user_version = {FORMAT}")
+
+
+def recognise_untouched(path: Path) -> int:
+    """The file's format. Raises unless this Hamlight can open it."""
     with plain_errors(path), backups.untouched(path) as connection:
-        _recognise(connection, path)
+        return _recognise(connection, path)
 
 
 def _recognise(connection: apsw.Connection, path: Path) -> int:
-    """The file's format version."""
     kind = version = pages = 0
     with plain_errors(path), suppress(apsw.NotADBError):
         # In this order, a library that another process is making never looks damaged.
@@ -100,8 +113,10 @@ def _recognise(connection: apsw.Connection, path: Path) -> int:
         raise ForeignFileError(f"{path} is not a Hamlight library.")
     if kind != APPLICATION_ID or (pages > 1 and version not in _PLAUSIBLE_VERSIONS):
         raise DamagedLibraryError(f"The library {path} is damaged.")
-    if version > format_version():
+    if version > FORMAT:
         raise LibraryError(f"{path} was written by a newer Hamlight. Please update.")
+    if not version:
+        raise LibraryError(f"The library {path} has not been set up yet.")
     return version
 
 
@@ -119,30 +134,12 @@ def _is_empty(db: Database) -> bool:
 def _create(db: Database) -> None:
     if db.is_file:
         db.path.chmod(0o600)
-    db.rows(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA application_id = {APPLICATION_ID}")
-    db.rows("PRAGMA journal_mode = WAL")
+    db.rows(f"PRAGMA page_size = {PAGE_BYTES}")
+    with plain_errors(db.path):
+        while_busy(lambda: db.connection.pragma("application_id", APPLICATION_ID))
+        while_busy(lambda: db.connection.pragma("journal_mode", "WAL"))
     with db.transaction():
         if not db.value("PRAGMA user_version"):  # another process may have got there first
-            db.rows("".join(SCHEMAS))
+            db.rows("".join(_SCHEMAS))
             settings.put(db, "features", FEATURES_VERSION)
-            db.rows(f"PRAGMA user_version = {format_version()}")
-
-
-def _migrate(db: Database) -> None:
-    with db.transaction():
-        version = _recognise(db.connection, db.path)  # another process may have got there first
-        if version < format_version():
-            _keep_copy(db, version)
-            for migration in MIGRATIONS[version - 1 :]:
-                migration(db)
-            db.rows(f"PRAGMA user_version = {format_version()}")
-
-
-def _keep_copy(db: Database, version: int) -> None:
-    """No one else can write meanwhile. SQLite copies only from a connection that is reading."""
-    with files.plain_file_errors(f"copy {db.path} before updating it"):
-        copy = files.made_backups_folder(db.path) / f"format-{version}.db"
-        for left_by_a_kill in copy.parent.glob(f"{copy.name}.*{files.UNFINISHED}*"):
-            left_by_a_kill.unlink()
-    with closing(Database(db.path)) as reader, files.written_whole(copy) as unfinished:
-        backups.copy_into_empty_file(reader.connection, db.path, unfinished)
+            db.rows(f"PRAGMA user_version = {FORMAT}")

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from nbcore.results import ImportLabel
+from nbcore.results import Watch
 from nbcore.store.database import Database
 
 SCHEMA = """
@@ -17,21 +17,18 @@ CREATE TABLE watched_folders (
     key TEXT NOT NULL,
     exception TEXT NOT NULL,  -- 'skip' or 'none' as chosen at its import, else ''
     bookmark TEXT NOT NULL,
-    signature TEXT NOT NULL,  -- of a folder in one file, when it was last read to its end
+    signature TEXT NOT NULL,  -- when it was last read to its end
+    newest_change INTEGER NOT NULL DEFAULT 0,  -- of its message files by then, in nanoseconds
     PRIMARY KEY (watch, key)
 ) WITHOUT ROWID;
 """
 
 
-class Watch(NamedTuple):
-    path: Path
-    label: ImportLabel
-
-
-class Reading(NamedTuple):
+class WatchedFolder(NamedTuple):
     exception: str = ""
     bookmark: str = ""
     signature: str = ""
+    newest_change: int = 0
 
 
 def load(db: Database) -> list[Watch]:
@@ -44,22 +41,23 @@ def add(db: Database, watch: Watch) -> None:
     db.execute(sql, [bytes(watch.path), watch.label])
 
 
-def remove(db: Database, path: Path) -> bool:
-    return bool(db.rows("DELETE FROM watches WHERE path = ? RETURNING 1", [bytes(path)]))
+def remove(db: Database, path: Path) -> None:
+    db.execute("DELETE FROM watches WHERE path = ?", [bytes(path)])
 
 
-def files_read(db: Database, path: Path) -> list[str]:
-    sql = "SELECT key FROM watched_folders WHERE watch = ? AND signature != ''"
+def folder_keys(db: Database, path: Path) -> list[str]:
+    sql = "SELECT key FROM watched_folders WHERE watch = ?"
     return [key for (key,) in db.rows(sql, [bytes(path)])]
 
 
-def reading(db: Database, path: Path, key: str) -> Reading:
-    sql = f"SELECT {', '.join(Reading._fields)} FROM watched_folders WHERE watch = ? AND key = ?"
+def folder(db: Database, path: Path, key: str) -> WatchedFolder:
+    columns = ", ".join(WatchedFolder._fields)
+    sql = f"SELECT {columns} FROM watched_folders WHERE watch = ? AND key = ?"
     rows = db.rows(sql, [bytes(path), key])
-    return Reading(*rows[0]) if rows else Reading()
+    return WatchedFolder(*rows[0]) if rows else WatchedFolder()
 
 
-def save_reading(db: Database, path: Path, key: str, reading: Reading) -> None:
+def save_folder(db: Database, path: Path, key: str, folder: WatchedFolder) -> None:
     """Nothing is saved if the watch has been removed meanwhile."""
-    sql = "REPLACE INTO watched_folders SELECT path, ?, ?, ?, ? FROM watches WHERE path = ?"
-    db.execute(sql, [key, *reading, bytes(path)])
+    sql = "REPLACE INTO watched_folders SELECT path, ?, ?, ?, ?, ? FROM watches WHERE path = ?"
+    db.execute(sql, [key, *folder, bytes(path)])

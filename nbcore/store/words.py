@@ -35,6 +35,7 @@ CREATE TABLE waiting_words (
 """
 
 _COUNTS = "in_spam, in_ham, spam_messages, ham_messages"
+_NO_WORDS = WordCounts(np.empty(0, SPELLING), np.empty((0, 4), np.int64))
 
 
 def vocabulary(db: Database) -> Vocabulary:
@@ -80,8 +81,7 @@ def histogram(column: NDArray[np.int64]) -> dict[int, int]:
 
 def add(db: Database, gain: WordCounts, joined: tuple[int, int]) -> None:
     """Change the counts, and the totals and histograms with them."""
-    order = np.argsort(gain.words.view(">u8")[:: WORD_BYTES // 8])  # near the table's own order
-    words, counts = gain.words[order], gain.counts[order]
+    words, counts = _in_order(gain)
     returned = db.executemany(
         """
         INSERT INTO words VALUES (CAST(? AS TEXT), ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
@@ -119,19 +119,42 @@ def batches_waiting(db: Database) -> int:
     return int(db.value("SELECT count(*) FROM waiting_words"))
 
 
-def settle(db: Database) -> None:
-    """Move the waiting counts into the table."""
-    rows = db.rows("DELETE FROM waiting_words RETURNING *")
-    if rows:
-        spam, ham, words, counts = zip(*rows, strict=True)
-        parts = [
-            WordCounts(
-                np.frombuffer(unpack(spellings), SPELLING),
-                np.frombuffer(unpack(numbers), "<i4").reshape(-1, 4),
-            )
-            for spellings, numbers in zip(words, counts, strict=True)
-        ]
-        add(db, WordCounts.total(parts), (sum(spam), sum(ham)))
+def waiting(db: Database, limit: int = -1) -> tuple[WordCounts, tuple[int, int]]:
+    """The total of the oldest batches that wait, and how many messages joined each class."""
+    rows = db.rows("SELECT * FROM waiting_words ORDER BY rowid LIMIT ?", [limit])
+    parts = [
+        WordCounts(
+            np.frombuffer(unpack(spellings), SPELLING),
+            np.frombuffer(unpack(numbers), "<i4").reshape(-1, 4),
+        )
+        for *_, spellings, numbers in rows
+    ]
+    joined = sum(row[0] for row in rows), sum(row[1] for row in rows)
+    return WordCounts.total([_NO_WORDS, *parts]), joined
+
+
+def settle(db: Database, limit: int = -1) -> None:
+    """Move the oldest batches that wait into the table."""
+    if batches_waiting(db):
+        add(db, *waiting(db, limit))
+        oldest = "SELECT rowid FROM waiting_words ORDER BY rowid LIMIT ?"
+        db.execute(f"DELETE FROM waiting_words WHERE rowid IN ({oldest})", [limit])
+
+
+def regroup_waiting(db: Database, words_each: int) -> None:
+    """Put each word that waits into one batch, and the batches in the table's order."""
+    gain, joined = waiting(db)
+    db.execute("DELETE FROM waiting_words")
+    words, counts = _in_order(gain)
+    for start in range(0, max(len(words), 1), words_each):
+        some = slice(start, start + words_each)
+        defer(db, WordCounts(words[some], counts[some]), (0, 0) if start else joined)
+
+
+def _in_order(gain: WordCounts) -> WordCounts:
+    """Near enough to the table's own order to write each of its pages once."""
+    order = np.argsort(gain.words.view(">u8")[:: WORD_BYTES // 8])
+    return WordCounts(gain.words[order], gain.counts[order])
 
 
 def clear(db: Database) -> None:

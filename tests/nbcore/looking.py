@@ -1,5 +1,10 @@
 """Ways to put mail into a library and to see what it then holds."""
 
+from contextlib import closing
+
+import apsw
+
+from nbcore.mail import parser
 from nbcore.sources import RawMessage
 
 MODELS = ("combined", "multinomial", "bernoulli", "logistic")
@@ -36,7 +41,20 @@ def signals(library, raw, field):
     return {each.text: each.weight for each in evidence if each.field == field}
 
 
+def sql(path, statements, arguments=()):
+    """Go behind the library's back."""
+    with closing(apsw.Connection(str(path))) as connection:
+        return connection.execute(statements, arguments).fetchall()
+
+
 def write(path, contents):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(contents)
     return path
+
+
+def count_parsing(monkeypatch):
+    """A list that gains an item for each message that this process parses from now on."""
+    parsed, read_body = [], parser.read_body
+    monkeypatch.setattr(parser, "read_body", lambda part: parsed.append(1) or read_body(part))
+    return parsed

@@ -6,7 +6,7 @@ import pytest
 
 from nbcore import Library
 from tests import mailbag
-from tests.nbcore.looking import MODELS, counts, receive, teach, write
+from tests.nbcore.looking import MODELS, counts, receive, sql, teach, write
 
 SCORE_FIELDS = {"source", "subject", "verdict", "p_spam", "log_odds"}
 (SPAM,), (HAM,) = mailbag.spam(1, start=90), mailbag.ham(1, start=90)
@@ -134,7 +134,7 @@ def test_the_printed_evidence_adds_up(command, trained):
 
 def test_check_fails_on_wrong_counts_until_they_are_repaired(command, trained):
     assert command("check").status == 0
-    trained.db.execute("UPDATE words SET in_ham = in_ham + 1 WHERE word = 'garden'")
+    sql(trained.path, "UPDATE words SET in_ham = in_ham + 1 WHERE word = 'garden'")
     failed = command("check")
     assert (failed.status, failed.out, "recount" in failed.err) == (1, "", True)
     repaired = command("check", "--repair")

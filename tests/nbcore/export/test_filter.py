@@ -2,7 +2,9 @@ import re
 import shlex
 import shutil
 import subprocess
+from contextlib import closing
 
+import apsw
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,7 @@ from hypothesis import strategies as st
 from nbcore.export.stamp import stamp, unstamp
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from tests import mailbag
+from tests.nbcore.looking import sql
 
 STAMP = b"X-Hamlight: spam; p=0.75"
 UNSURE = b"X-Hamlight: unsure; p=0.5\n"
@@ -62,8 +65,8 @@ def test_the_probability_is_always_a_plain_decimal():
 
 def test_it_scores_while_another_process_is_writing(trained, hamlight):
     (raw,) = mailbag.spam(1, start=90)
-    with trained.db.transaction():
-        trained.db.execute("DELETE FROM rules")
+    with closing(apsw.Connection(str(trained.path))) as writer:
+        writer.execute("BEGIN IMMEDIATE; DELETE FROM rules")
         done = hamlight("filter", input=raw, timeout=60)
     header, rest = done.stdout.split(b"\n", 1)
     assert (rest, done.stderr) == (raw, b"")
@@ -75,7 +78,7 @@ def test_it_scores_while_another_process_is_writing(trained, hamlight):
 def test_mail_comes_out_whole_whatever_fails(trained, hamlight, fault):
     raw, path = mailbag.message(), trained.path
     if fault == "newer":
-        trained.db.execute("PRAGMA user_version = 99")
+        sql(trained.path, "PRAGMA user_version = 99")
     trained.close()
     if fault == "missing":
         path.unlink()

@@ -71,7 +71,7 @@ def test_an_account_is_added_once_and_keeps_its_mailbox(library):
 def test_no_network_code_loads_until_an_account_connects():
     loaded = "import sys, nbcore.cli.main, nbcore.library; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", loaded], text=True).split()
-    assert "nbcore.imap.accounts" in modules
+    assert "nbcore.operations.accounts" in modules
     assert not {"ssl", "imapclient", "keyring", "filelock"} & set(modules)
 
 

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from nbcore import Library
@@ -5,7 +7,8 @@ from nbcore.errors import CancelledError
 from nbcore.imap import connection, fetching
 from tests import mailbag
 from tests.dovecot import JUNK
-from tests.nbcore.imap.syncing import Synced, ham, spam
+from tests.nbcore.imap.syncing import Synced, ham, row_of, spam
+from tests.nbcore.looking import sql
 
 
 def labels(library):
@@ -71,7 +74,7 @@ def test_a_new_uidvalidity_gives_no_duplicates_and_no_labels(account):
     ("source", "target", "label"),
     [
         (JUNK, "INBOX", "ham"),
-        (JUNK, "Archive", "ham"),
+        (JUNK, "Archive", None),
         ("INBOX", JUNK, "spam"),
         (JUNK, "Bin", None),
         (JUNK, f"{JUNK}/Old", None),
@@ -83,7 +86,7 @@ def test_a_new_uidvalidity_gives_no_duplicates_and_no_labels(account):
 def test_what_a_move_in_another_program_teaches(account, source, target, label):
     if "/" in target:
         account.mail.imap.create_folder(target)
-    account.mail.deliver(ham("Moved"), folder=source)
+    account.mail.deliver(ham("Moved"), folder=source, flags=["\\Seen"])
     account.sync()
     assert account.label("Moved") is None
     account.mail.move("Moved", source, target)
@@ -92,7 +95,7 @@ def test_what_a_move_in_another_program_teaches(account, source, target, label):
 
 
 def test_a_move_is_seen_though_a_sync_comes_between_its_copy_and_its_delete(account):
-    account.mail.deliver(ham("Slow"))
+    account.mail.deliver(ham("Slow"), flags=["\\Seen"])
     account.sync()
     account.mail.imap.copy(account.mail.find("Slow", "INBOX"), JUNK)
     account.sync()
@@ -121,16 +124,15 @@ def test_emptying_junk_does_not_rescue_a_copy_that_was_elsewhere_all_along(accou
 
 
 def test_renaming_a_junk_folder_rescues_nothing(account):
-    account.mail.imap.create_folder("Spam")
-    account.mail.deliver(spam("Old"), folder="Spam")
+    account.mail.deliver(spam("Old"), folder=JUNK)
     account.sync()
-    account.mail.imap.rename_folder("Spam", "Last year")
+    account.mail.imap.rename_folder(JUNK, "Last year")
     account.sync()
     assert account.label("Old") is None
 
 
 def test_stamped_mail_gives_no_label_when_it_is_moved_to_junk(account):
-    account.mail.deliver(spam("Stamped", x_hamlight="spam; p=0.99"))
+    account.mail.deliver(spam("Stamped", x_hamlight="spam; p=0.99"), flags=["\\Seen"])
     account.sync()
     account.mail.move("Stamped", "INBOX", JUNK)
     account.sync()
@@ -168,3 +170,56 @@ def test_another_library_learns_nothing_from_what_this_one_moved(account, tmp_pa
     with Library(tmp_path / "other.db") as other:
         Synced(other, account.mail).sync()
         assert labels(other) == {"Moved": None}
+
+
+def test_mail_is_rescued_when_it_reaches_the_inbox_by_way_of_another_folder(account):
+    account.mail.deliver(ham("Wanted"), folder=JUNK)
+    for source, target, label in ((JUNK, "Archive", None), ("Archive", "INBOX", "ham")):
+        account.sync()
+        account.mail.move("Wanted", source, target)
+        account.sync()
+        assert account.label("Wanted") == label
+
+
+@pytest.mark.parametrize(("waited", "label"), [(5, None), (3600, "spam")])
+def test_mail_moved_to_junk_unread_and_at_once_teaches_nothing(account, waited, label):
+    account.mail.deliver(ham("Unread"))
+    account.sync()
+    sql(account.library.path, "UPDATE deliveries SET first_seen = first_seen - ?", [waited])
+    account.mail.move("Unread", "INBOX", JUNK)
+    account.sync()
+    assert account.label("Unread") == label
+
+
+def test_it_knows_where_each_message_is_and_when_it_arrived(account):
+    def where():
+        return [each[1:4] for each in row_of(account.library, "Note").folders]
+
+    arrived = datetime(2026, 3, 4, 5, 6, tzinfo=UTC)
+    account.mail.imap.append("INBOX", ham("Note"), msg_time=arrived)
+    account.sync()
+    assert where() == [(account.id, "INBOX", "inbox")]
+    assert row_of(account.library, "Note").arrived == arrived.isoformat()
+    account.mail.move("Note", "INBOX", JUNK)
+    account.sync()
+    assert where() == [(account.id, JUNK, "junk")]
+    account.mail.delete("Note", JUNK)
+    account.sync()
+    assert where() == []
+
+
+def test_a_star_is_not_lost_when_learning_it_fails(account, monkeypatch):
+    account.mail.deliver(spam("Wanted"))
+    account.sync()
+    account.mail.flag("Wanted", "\\Flagged")
+    with monkeypatch.context() as failing, pytest.raises(TypeError):
+        failing.setattr("nbcore.store.words.add", None)
+        account.sync()
+    account.sync()
+    assert account.label("Wanted") == "ham"
+
+
+def test_mail_past_a_limit_of_the_parser_is_named(account):
+    account.mail.deliver(mailbag.message("Deep", "<div>" * 6000, content_type="text/html"))
+    (skipped,) = account.sync().skipped
+    assert "limit" in skipped.reason

@@ -4,10 +4,12 @@ import filelock
 import pytest
 
 from nbcore.account_values import AccountError
-from nbcore.imap import account_sync, planning
+from nbcore.imap import account_sync
+from nbcore.operations import move_planning
 from tests import mailbag
 from tests.dovecot import JUNK, Dovecot, line_cut_at
 from tests.nbcore.imap.syncing import Synced, ham, row_of, spam
+from tests.nbcore.looking import sql
 
 
 @pytest.fixture
@@ -95,19 +97,19 @@ def test_ham_is_fetched_from_junk_unless_the_user_put_it_there(account):
 def test_a_message_answered_just_before_its_move_stays(account, monkeypatch):
     account.start_moving()
     account.mail.deliver(spam("Answered"))
-    plan = planning.next_steps
+    plan = move_planning.next_moves
 
     def answer_meanwhile(*arguments):
         account.mail.flag("Answered", "\\Answered")
         return plan(*arguments)
 
-    monkeypatch.setattr(planning, "next_steps", answer_meanwhile)
+    monkeypatch.setattr(move_planning, "next_moves", answer_meanwhile)
     assert account.sync().moved == 0
     assert account.label("Answered") == "ham"
 
 
 def test_a_burst_pauses_moving_until_the_user_agrees(moved):
-    moved.mail.deliver(*(spam(f"Burst {n}") for n in range(planning.BURST_FLOOR)))
+    moved.mail.deliver(*(spam(f"Burst {n}") for n in range(move_planning.BURST_FLOOR)))
     assert moved.sync().moved == 0
     assert moved.moving == "paused"
     moved.mark("Prize", "ham")
@@ -115,13 +117,13 @@ def test_a_burst_pauses_moving_until_the_user_agrees(moved):
     moved.mark("Prize", None)
     moved.start_moving()
     moved.mail.deliver(spam("One more"))
-    assert moved.sync().moved == planning.BURST_FLOOR + 1
+    assert moved.sync().moved == move_planning.BURST_FLOOR + 1
     assert moved.moving == "on"
 
 
 def test_an_account_that_always_gets_much_spam_is_not_paused(moved):
     def let_a_day_pass():
-        moved.library.db.execute("UPDATE moves SET time = time - 90000")
+        sql(moved.library.path, "UPDATE moves SET time = time - 90000")
 
     let_a_day_pass()
     moved.mail.deliver(*(spam(f"Monday {n}") for n in range(15)))

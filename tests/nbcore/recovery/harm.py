@@ -10,8 +10,10 @@ import apsw
 import pytest
 
 from nbcore import Library
+from nbcore.store.packing import unpack
 from nbcore.store.schema import PAGE_BYTES
 from tests import mailbag
+from tests.nbcore.looking import sql
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's /proc or limits")
@@ -29,6 +31,12 @@ def make(path, each=30):
         library.mark([2], None)
         library.rules.set("example.org", "ham")
         library.caution = 0.8
+    return path
+
+
+def sample(path, name="format-1"):
+    """A copy of a library that a release wrote."""
+    path.write_bytes(unpack(Path(__file__).with_name(f"{name}.db.zst").read_bytes()))
     return path
 
 
@@ -66,8 +74,7 @@ def drop_rows(path, table, keep):
 
 def spoil_message(path, id):
     """Damage that only the message's own checksum shows."""
-    with Library(path, read_only=True) as library:
-        packed = library.db.value("SELECT packed FROM bodies WHERE id = ?", [id])
+    ((packed,),) = sql(path, "SELECT packed FROM bodies WHERE id = ?", [id])
     path.write_bytes(path.read_bytes().replace(packed, packed[:-9] + bytes(9)))
 
 

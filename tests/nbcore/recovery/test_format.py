@@ -1,4 +1,6 @@
+import os
 import shutil
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -6,23 +8,40 @@ import apsw
 import pytest
 
 from nbcore import Library, recovery
-from nbcore.errors import DamagedLibraryError, LibraryError
+from nbcore.errors import CancelledError, DamagedLibraryError, LibraryError
+from nbcore.results import Action
+from nbcore.sources import RawMessage
 from nbcore.store import schema
-from nbcore.store.packing import unpack
-from tests.nbcore.recovery import harm, victim
+from tests import mailbag
+from tests.nbcore.looking import sql
+from tests.nbcore.recovery import format1_mail, harm
 from tests.nbcore.recovery.harm import sound_labels
 
 
 @pytest.fixture
 def first_format(tmp_path):
-    """A copy of the library that scripts/make_format_sample.py wrote."""
-    path = tmp_path / "old.db"
-    path.write_bytes(unpack(Path(__file__).with_name("format-1.db.zst").read_bytes()))
+    return harm.sample(tmp_path / "old.db")
+
+
+@pytest.fixture
+def used(tmp_path):
+    """The library that format1_mail describes, beside its mail."""
+    path, mail = harm.sample(tmp_path / "library.db", "format-1-used"), tmp_path / "mail"
+    format1_mail.write_all(mail)
+    inbox = str(mail / "Inbox")
+    sql(path, "UPDATE places SET source = ? || substr(source, 7)", [f"{mail}{os.sep}"])
+    sql(path, "UPDATE watches SET path = ?", [inbox.encode()])
+    sql(path, "UPDATE watched_folders SET watch = ?, key = ?", [inbox.encode(), inbox])
     return path
 
 
-def test_a_library_of_the_first_format_still_works(first_format):
-    with Library(first_format) as library:
+def subjects(library):
+    return Counter(row.subject for row in library.messages())
+
+
+@pytest.mark.parametrize("format", range(1, schema.FORMAT + 1))
+def test_a_library_of_each_format_still_works(format, tmp_path):
+    with Library(harm.sample(tmp_path / "old.db", f"format-{format}")) as library:
         assert library.check() == []
         stats = library.stats()
         assert (stats.messages, stats.spam, stats.ham) == (24, 11, 10)
@@ -37,51 +56,124 @@ def test_a_library_of_the_first_format_still_works(first_format):
         assert library.check() == []
 
 
-def test_the_tables_change_only_with_a_migration(first_format, library):
-    sql = "SELECT m.name, c.name FROM sqlite_schema m LEFT JOIN pragma_table_info(m.name) c"
-    with Library(first_format) as old:
-        assert set(old.db.rows(sql)) == set(library.db.rows(sql))
+@pytest.mark.parametrize("format", range(1, schema.FORMAT + 1))
+def test_the_tables_change_only_with_a_migration(format, tmp_path, library):
+    columns = (
+        "SELECT m.name, c.cid, c.name FROM sqlite_schema m LEFT JOIN pragma_table_info(m.name) c"
+    )
+    with Library(harm.sample(tmp_path / "old.db", f"format-{format}")) as old:
+        assert set(sql(old.path, columns)) == set(sql(library.path, columns))
 
 
-def test_a_copy_is_made_before_a_migration(path, monkeypatch):
-    before = sound_labels(path)
-    with monkeypatch.context() as newer:
-        newer.setattr(schema, "MIGRATIONS", [victim.migration])
-        with pytest.raises(LibraryError, match="opened once"):
-            Library(path, read_only=True)
-        assert sound_labels(path) == before
-        (copy,) = recovery.whole_copies(path)
-    assert sound_labels(copy) == before
-    with pytest.raises(LibraryError, match="newer"):
-        Library(path)
+def test_the_undo_stack_of_format_1_unwinds_and_winds_again(used):
+    with Library(used) as library:
+        assert library.redo() == Action("import", None, 2)
+        full = harm.labels_in(library)
+        sizes = []
+        while library.undo():
+            sizes.append(library.stats().messages)
+        assert sizes == [12, 12, 12, 11, 8, 2]  # the two that were clicked on stay
+        while library.redo():
+            pass
+        assert harm.labels_in(library) == full and library.check() == []
 
 
-def test_no_migration_without_its_copy_and_none_by_halves(path, monkeypatch):
-    def fail(db):
-        raise LibraryError("Halfway")
+def test_removed_mail_stays_away_and_merged_mail_comes_apart(used):
+    with Library(used) as library:
+        library.watches.read(*library.watches.all())
+        assert (subjects(library)["Offer"], subjects(library)["Scan"]) == (0, 3)
+        assert library.receive([RawMessage(format1_mail.OFFER, "server")]) == [None]
+        assert library.import_mail([used.with_name("mail") / "Junk"]).added == 0
+        (junk,) = library.locations(1)
+        assert (junk.folder, junk.role, junk.present) == ("Junk", "junk", True)
+        assert library.rules.correspondents() == ["bo@example.net"]
 
-    before, folder = path.read_bytes(), Path(f"{path}.backups")
-    monkeypatch.setattr(schema, "MIGRATIONS", [victim.migration, fail])
-    with pytest.raises(LibraryError, match="Halfway"):
-        Library(path)
+
+@pytest.mark.parametrize("is_lost", [False, True], ids=["migrated", "imported again"])
+def test_a_backup_of_labels_in_format_1_is_restored(used, is_lost):
+    before = sound_labels(shutil.copy(used, used.with_name("copy.db")))
+    if is_lost:
+        used.unlink()
+    backup = Path(f"{used}.backups", "labels-20270101T090000Z-123456.json.zst")
+    backup.parent.mkdir()
+    shutil.copy(Path(__file__).with_name("format-1-labels.json.zst"), backup)
+    with Library(used) as library:
+        library.import_mail([used.with_name("mail") / name for name in ("Junk", "Inbox")], "none")
+        library.reset()
+        assert library.restore_labels() == (backup, 8, 0)
+        labelled = {row.subject: (row.label, row.origin) for row in library.messages() if row.label}
+        assert labelled == {subject: given for subject, given in before.items() if given[0]}
+
+
+def test_a_migration_shows_progress_and_keeps_a_copy_until_the_result_is_checked(first_format):
+    copies = []
+    Library(
+        first_format, progress=lambda *_: copies.extend(recovery.whole_copies(first_format))
+    ).close()
+    assert copies[-1].name == "format-1.db" and recovery.whole_copies(first_format) == []
+
+
+def test_the_copy_stays_while_the_result_fails_its_check(first_format, monkeypatch):
+    with monkeypatch.context() as failing:
+        failing.setattr("nbcore.training.check.problems", lambda *_: ["Wrong."])
+        Library(first_format).close()
+    (copy,) = recovery.whole_copies(first_format)
+    assert sound_labels(copy) == sound_labels(first_format)
+    assert not copy.exists()
+
+
+def test_no_migration_without_its_copy_and_none_by_halves(first_format):
+    def cancel(done, total):
+        if total == 24:
+            raise CancelledError
+
+    before, folder = first_format.read_bytes(), Path(f"{first_format}.backups")
+    with pytest.raises(CancelledError):
+        Library(first_format, progress=cancel)
     shutil.rmtree(folder)
     folder.write_text("in the way")
     with pytest.raises(LibraryError, match="before updating it"):
-        Library(path)
-    assert path.read_bytes() == before
+        Library(first_format)
+    assert first_format.read_bytes() == before
 
 
-def test_a_backup_of_an_older_format_is_restored_and_left_as_it_is(first_format, path, monkeypatch):
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, victim.migration])
+def test_an_old_library_can_be_read_without_being_changed(first_format):
+    before = first_format.read_bytes()
+    with Library(first_format, read_only=True) as library:
+        assert library.stats().spam == 11
+        with pytest.raises(LibraryError, match="read-only"):
+            library.mark([22], "spam")
+    assert first_format.read_bytes() == before
+
+
+def test_filter_goes_on_working_on_an_old_library(hamlight, tmp_path):
+    harm.sample(tmp_path / "library.db")
+    done = hamlight("filter", input=mailbag.message())
+    assert (done.stdout[:15], done.stderr) == (b"X-Hamlight: ham", b"")
+
+
+def test_a_damaged_library_of_format_1_is_recovered(used):
+    before = sound_labels(shutil.copy(used, used.with_name("copy.db")))
+    harm.ruin(used, *harm.pages(used, "words"))
+    with pytest.raises(DamagedLibraryError):
+        Library(used)
+    recovery.recover(used)
+    assert sound_labels(used) == before
+    with Library(used) as library:
+        library.watches.read(*library.watches.all())
+        assert subjects(library)["Offer"] == 0
+
+
+def test_a_backup_of_an_older_format_is_restored_and_left_as_it_is(first_format, path):
     before = first_format.read_bytes()
     recovery.restore(first_format, path)
     assert len(sound_labels(path)) == 24 and first_format.read_bytes() == before
 
 
-def database(path, sql, crashed=False):
+def database(path, statements, crashed=False):
     with closing(apsw.Connection(str(path))) as connection:
         connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, crashed)
-        connection.execute(sql).fetchall()
+        connection.execute(statements).fetchall()
 
 
 _NEWER = "PRAGMA user_version = 99"

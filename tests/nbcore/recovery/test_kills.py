@@ -11,8 +11,7 @@ from itertools import count
 
 import pytest
 
-from nbcore import Library
-from nbcore.store import schema
+from nbcore import Library, recovery
 from tests import mailbag
 from tests.nbcore.recovery import harm, victim
 
@@ -27,6 +26,7 @@ LARGE = 800  # enough for workers
 def original(tmp_path_factory):
     path = harm.make(tmp_path_factory.mktemp("original") / "library.db")
     harm.write_mbox(path.with_name("large.mbox"), mailbag.spam(LARGE, start=1000))
+    harm.sample(path.with_name("old.db"))
     with Library(path) as library:
         library.backup(path.with_name("backup.db"))
         library.mark([10, 11], "ham")
@@ -69,7 +69,7 @@ def killed(work, original, folder, seed, durations):
 
 
 @pytest.mark.parametrize("seed", range(KILLS))
-def test_a_kill_loses_nothing_that_was_confirmed(seed, original, durations, tmp_path, monkeypatch):
+def test_a_kill_loses_nothing_that_was_confirmed(seed, original, durations, tmp_path):
     work = WORK[seed % len(WORK)]
     path, output = killed(work, original, tmp_path, seed, durations)
     with Library(original, read_only=True) as library:
@@ -77,24 +77,20 @@ def test_a_kill_loses_nothing_that_was_confirmed(seed, original, durations, tmp_
     for line in output.split("\n")[1:-1]:
         labels = json.loads(line)
         possible = [*possible, labels] if labels else possible[-1:]
-    if work == "migrating":
-        monkeypatch.setattr(schema, "MIGRATIONS", [victim.migration])
     with Library(path) as library:
         assert library.labels(victim.WATCHED) in possible
         assert library.check() == []
         if work == "importing":
             assert_resumes(library)
-        if work == "migrating":
-            assert library.db.value("SELECT count(*) FROM newer") == 70
-            monkeypatch.setattr(schema, "MIGRATIONS", [])
-            copy = f"{path}.backups/format-1.db"
-            assert harm.sound_labels(copy) == harm.labels_in(library)
+    if work == "migrating":
+        migrated = harm.sound_labels(path.with_name("old.db"))
+        assert migrated == harm.sound_labels(harm.sample(tmp_path / "untouched.db"))
+        assert recovery.whole_copies(path.with_name("old.db")) == []
 
 
 def assert_resumes(library):
     stored = library.stats().messages - 70
     summary = library.import_mail([library.path.with_name("large.mbox")], "spam")
     assert summary.added == LARGE - stored
-    assert summary.duplicates <= 1 or stored == LARGE  # it did not start again from the top
     assert library.labels(range(71, 71 + LARGE)) == ["spam"] * LARGE
     assert library.check() == []

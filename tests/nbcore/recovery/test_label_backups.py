@@ -33,7 +33,7 @@ def test_what_was_set_since_is_not_overturned_and_putting_back_can_be_undone(pat
         library.caution = 0.1
     with Library(path) as library:
         before = labels_in(library)
-        assert recovery.restore_labels(library).labelled == 60
+        assert library.restore_labels().labelled == 60
         assert library.labels([1, 2, 5, 6]) == ["ham", None, "ham", "spam"]
         assert (library.rules.all(), library.caution) == ({"example.org": "spam"}, 0.1)
         assert library.undo() and library.undo()
@@ -71,19 +71,36 @@ def test_a_year_of_backups_is_thinned_but_not_the_one_before_a_loss(trained, mon
     assert kept[-1].labels == 60
 
 
-def test_many_labels_wait_their_turn_and_nothing_new_makes_nothing(path, monkeypatch):
+def test_many_labels_wait_for_closing_and_nothing_new_makes_nothing(path, monkeypatch):
     monkeypatch.setattr(label_backups, "_FEW_LABELS", 10)
     (first,) = recovery.label_backups(path)
     os.utime(first.path, (0, 0))
     Library(path).close()
     with Library(path) as library:
         library.mark([2], "spam")
-    assert recovery.label_backups(path) == [first]
-    os.utime(first.path, (0, 0))
-    Library(path, read_only=True).close()
-    assert recovery.label_backups(path) == [first]
-    Library(path).close()
+        library.rescore()
+        assert recovery.label_backups(path) == [first]
     assert recovery.label_backups(path)[0].labels == 62
+
+
+def test_a_backup_made_with_the_clock_ahead_is_not_preferred_for_good(path, monkeypatch):
+    class Ahead(datetime):
+        @classmethod
+        def now(cls, zone):
+            return datetime(2090, 1, 1, tzinfo=UTC)
+
+    with monkeypatch.context() as wrong, Library(path) as library:
+        wrong.setattr(label_backups, "datetime", Ahead)
+        library.mark([40], "spam")
+    with Library(path) as library:
+        library.mark([40], "ham")
+        library.mark([41], "spam")
+    before = sound_labels(path)
+    path.unlink()
+    with Library(path) as library:
+        library.import_mail(path.parent.glob("*.mbox"))
+        library.restore_labels()
+    assert sound_labels(path) == before
 
 
 def test_a_backup_that_cannot_be_written_or_read_stops_nothing(path, tmp_path):
@@ -91,9 +108,9 @@ def test_a_backup_that_cannot_be_written_or_read_stops_nothing(path, tmp_path):
     backup.path.write_bytes(b"ruined")
     with Library(path) as library:
         with pytest.raises(HamlightError, match="is not a backup of labels"):
-            recovery.restore_labels(library, backup.path)
+            library.restore_labels(backup.path)
         with pytest.raises(HamlightError, match="no backups"):
-            recovery.restore_labels(library)
+            library.restore_labels()
     (tmp_path / "other.db.backups").write_text("in the way")
     with Library(tmp_path / "other.db") as library:
         library.caution = 0.3

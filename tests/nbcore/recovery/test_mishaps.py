@@ -8,13 +8,18 @@ import signal
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path, PureWindowsPath
 
+import apsw
 import pytest
 
 from nbcore import Library
 from nbcore.errors import HamlightError, LibraryError
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
+from nbcore.store.database import uri_of
 from tests import mailbag
 from tests.nbcore.recovery import harm
 from tests.nbcore.recovery.harm import assert_refused, sound_labels, write_mbox
@@ -34,7 +39,7 @@ def large(tmp_path):
 
 def test_a_disk_that_fills_during_an_import(path, large, hamlight):
     before = sound_labels(path)
-    full = limited(resource.RLIMIT_FSIZE, 1_200_000)
+    full = limited(resource.RLIMIT_FSIZE, 4_000_000)
     assert_refused(hamlight("import", large, "--label", "spam", **full), path, "full")
     assert before.items() <= sound_labels(path).items()
     assert hamlight("import", large, "--label", "spam").returncode == 0
@@ -88,6 +93,7 @@ def test_a_read_only_library_can_be_read_and_is_writable_again_afterwards(unpriv
     path.parent.chmod(0o700 if locked == "file" else 0o500)
     assert_refused(run("mark", "ham", "3"), path, "read-only")
     assert json.loads(run("stats", "--json").stdout)["messages"] == 70
+    assert run("check").stdout == "The library is sound.\n"
     assert path.read_bytes() == before
     path.parent.chmod(0o700)
     path.chmod(0o600)
@@ -184,7 +190,65 @@ def test_commands_work_on_one_library_at_once(path, large, command_line):
         running = [harm.start([*command_line, *command]) for command in commands]
         window.mark([41], "spam")
         assert [process.communicate()[1] for process in running] == [""] * len(commands)
-        assert window.changed_elsewhere()
+        assert window.changes()
         assert window.labels([3, 24, 40, 41]) == ["ham", "ham", "spam", "spam"]
         assert window.stats().messages == 2569 and window.check() == []
     assert len(sound_labels(path.with_name("backup.db"))) >= 69
+
+
+def test_listing_and_exporting_go_on_beside_a_removal(path, tmp_path, monkeypatch):
+    monkeypatch.setattr("nbcore.library._ROWS_AT_A_TIME", 20)
+    with Library(path) as library, Library(path) as other:
+        listing = library.iter_messages(order="score")
+        first = next(listing)
+        other.remove([first.id, other.messages(order="score")[-1].id])
+        assert (len(list(listing)), first.text) == (68, "")
+        ids = library.ids().tolist()
+        remove = once(lambda: other.remove([ids[5], ids[50]]))
+        assert library.export(ids, tmp_path / "out", progress=remove) == 66
+
+
+def test_a_row_can_be_read_after_its_library_has_closed(path):
+    with Library(path) as library:
+        (row,) = library.messages(limit=1)
+        text = row.text
+    assert row.text == text != ""
+
+
+@pytest.mark.parametrize("attempt", range(5))
+def test_libraries_that_are_made_at_the_same_moment_are_one(tmp_path, attempt):
+    start = threading.Barrier(6)
+
+    def make(number):
+        start.wait()
+        with Library(tmp_path / "library.db") as library:
+            library.rules.set(f"{number}.example", "ham")
+
+    with ThreadPoolExecutor(6) as threads:
+        list(threads.map(make, range(6)))
+    with Library(tmp_path / "library.db") as library:
+        assert len(library.rules.all()) == 6
+
+
+def test_removal_says_so_if_the_text_is_still_in_the_log(path, monkeypatch):
+    monkeypatch.setattr("nbcore.store.database._WAIT_FOR_WRITER_MS", 50)
+    with Library(path) as library, closing(apsw.Connection(str(path))) as reader:
+        reader.execute("BEGIN; SELECT count(*) FROM messages").fetchall()
+        with pytest.raises(LibraryError, match="was removed, but its text is still in"):
+            library.remove([3])
+        assert library.rows([3]) == []
+
+
+@harm.linux_only
+def test_a_path_that_is_not_utf8_works_or_is_refused_plainly(path, hamlight):
+    odd = path.with_name(os.fsdecode(b"caf\xe9 #1?.db"))
+    assert hamlight("backup", odd).returncode == 0
+    for command in ("mark ham 3", "check", "backups", "restore-labels"):
+        assert hamlight("--library", odd, *command.split()).stderr == ""
+    assert hamlight("restore", odd).returncode == 0
+    assert_refused(hamlight("--library", odd, "recover"), "not valid UTF-8")
+
+
+def test_a_windows_network_path_has_no_host_in_its_uri():
+    assert uri_of(PureWindowsPath(r"\\nas\mail\a b.db")) == "file:////nas/mail/a%20b.db"
+    assert uri_of(PureWindowsPath(r"C:\mail\a.db")) == "file:///C:/mail/a.db"

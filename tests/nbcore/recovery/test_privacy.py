@@ -9,17 +9,19 @@ import zstandard
 
 from nbcore import Library, recovery
 from nbcore.sources import RawMessage
-from nbcore.store import schema
 from tests import mailbag
-from tests.nbcore.recovery import harm, victim
+from tests.nbcore.looking import sql
+from tests.nbcore.recovery import harm
 
 
 def all_that_is_kept(library):
     """The bytes of every file, every stored value, and whatever in them can be decompressed."""
     files = [file for file in library.path.parent.glob("library.db*") if file.is_file()]
     found = [file.read_bytes() for file in [*files, *library.path.parent.glob("*.backups/*")]]
-    for (table,) in library.db.rows("SELECT name FROM sqlite_schema WHERE type = 'table'"):
-        rows = library.db.rows(f"SELECT * FROM {table}")
+    for (table,) in sql(
+        library.path, "SELECT name FROM sqlite_schema WHERE rootpage AND type = 'table'"
+    ):
+        rows = sql(library.path, f"SELECT * FROM {table}")
         found += [value for row in rows for value in row if isinstance(value, bytes)]
     for data in list(found):
         start = -1
@@ -83,8 +85,8 @@ def test_every_file_is_for_its_owner_only(tmp_path, monkeypatch, request):
         library.backup(folder / "backup.db", progress=look)
     recovery.restore(folder / "backup.db", path, look)
     recovery.recover(path, look)
-    monkeypatch.setattr(schema, "MIGRATIONS", [victim.migration])
-    Library(path).close()
+    (folder / "old").touch(0o600)
+    Library(harm.sample(folder / "old"), progress=look).close()
     look()
     for kind in ("-wal", "-shm", ".unfinished", "labels-", "replaced-", "damaged-", "format-1"):
         assert any(kind in name for name in modes), kind

@@ -9,15 +9,9 @@ import random
 import sys
 from pathlib import Path
 
-from nbcore import Library, recovery
-from nbcore.store import schema
+from nbcore import Library, recovery, steps
 
 WATCHED = range(1, 71)
-
-
-def migration(db):
-    db.execute("CREATE TABLE newer AS SELECT id, randomblob(50000) AS more FROM messages")
-    db.execute("ALTER TABLE rules RENAME TO old_rules; ALTER TABLE old_rules RENAME TO rules")
 
 
 def announced(labels, work, *arguments):
@@ -55,14 +49,14 @@ def importing(path, chance):
     with Library(path) as library:
 
         def click_sometimes(done, total):
-            if chance.random() < 0.2:
+            if chance.random() < 0.05:
                 mark(library, chance, [1])
 
-        library.import_mail([path.with_name("large.mbox")], "spam", progress=click_sometimes)
+        steps.run(library.import_steps([path.with_name("large.mbox")], "spam"), click_sometimes)
 
 
 def migrating(path, chance):
-    schema.MIGRATIONS.append(migration)
+    path = path.with_name("old.db")
     Library(path).close()
 
 

@@ -125,7 +125,7 @@ def test_caution_out_of_range_is_refused(library, caution):
 def test_a_second_library_sees_what_the_first_does(trained):
     with Library(trained.path) as other:
         before = other.rows([62])[0]
-        assert not other.changed_elsewhere()
+        assert not other.changes()
         trained.mark([61], "ham")
-        assert other.changed_elsewhere()
+        assert other.changes()
         assert other.rows([62]) == trained.rows([62]) != [before]

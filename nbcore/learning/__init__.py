@@ -1,1 +1,0 @@
-"""Everything that changes a library: importing, labelling, undoing and checking."""

@@ -1,0 +1,133 @@
+"""The ways in which stored messages get labels."""
+
+import time
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from nbcore.errors import HamlightError
+from nbcore.operations import undo
+from nbcore.operations.claims import Claim, allowed, resolve
+from nbcore.operations.core import Core
+from nbcore.results import Action, ActionKind, Change, Label, Progress
+from nbcore.state.labels import SIGNS, LabelState, Rank
+from nbcore.store import journal, locations, messages, predictions, settings, words
+from nbcore.store.locations import LocationRecord
+from nbcore.training.solver import FEW_LABELS
+
+
+def mark(core: Core, ids: Iterable[int], label: Label | None, progress: Progress) -> Action | None:
+    with core.change():
+        ids, labels = core.existing(ids), core.state.labels
+        if label and len(ids) <= FEW_LABELS:
+            _record_predictions(core, [id for id in ids if not labels.sign[id]])
+        core.scores.clicked += ids
+        click = Claim(SIGNS[label], Rank.CLICK)
+        # Clearing a label that is not there must not bar later imports from giving one.
+        ids = [id for id in ids if label or labels.sign[id]]
+        return _give(core, label, {id: resolve(labels[id], click, True) for id in ids}, progress)
+
+
+def reset(core: Core, progress: Progress) -> Action | None:
+    with core.change():
+        labels = core.state.labels
+        ids = np.flatnonzero(labels.present & (labels.origin > Rank.NONE)).tolist()
+        return _act(core, "reset", None, dict.fromkeys(ids, LabelState()), progress)
+
+
+def restore(core: Core, saved: Mapping[int, tuple[int, int]], progress: Progress) -> int:
+    """Put back each (sign, origin) under whatever was set since, and count the changed labels."""
+    with core.change():
+        labels = core.state.labels
+        winners = {
+            id: resolve(LabelState(*old), Claim(*labels[id][:2]), True)
+            for id, old in saved.items()
+            if labels.holds(id)
+        }
+        changed = 0
+        for label, sign in SIGNS.items():
+            targets = {
+                id: labels[id].labelled(sign, winner.origin)
+                for id, winner in winners.items()
+                if winner.sign == sign
+            }
+            action = _give(core, label, targets, progress)
+            changed += action.messages if action else 0
+        return changed
+
+
+def set_caution(core: Core, caution: float) -> None:
+    if not 0 <= caution <= 1:
+        raise HamlightError("Caution runs from 0 to 1.")
+    with core.change(Change.VERDICTS):
+        settings.put(core.db, "caution", caution)
+
+
+def observe(core: Core, claims: Mapping[tuple[int, int], Claim]) -> int:
+    """Follow what the user has just done to each (message, folder) in another program.
+
+    Runs inside a transaction, and counts the labels that changed. It cannot be undone.
+    """
+    ids = {id for id, _ in claims}
+    records, labels = messages.records(core.db, ids), core.state.labels
+    targets: dict[int, LabelState] = {}
+    newest = journal.newest(core.db)
+    for location in locations.in_force(core.db, ids):
+        id = location.message
+        claim = allowed(claims.get((id, location.folder), Claim()), records[id].flags)
+        if claim.origin:
+            locations.put(core.db, [with_claim(location._replace(action=0), claim, newest)])
+            targets[id] = resolve(targets.get(id) or labels[id], claim, True)
+    changed = sum(target.sign != labels.sign[id] for id, target in targets.items())
+    core.trainer.relabel(targets)
+    core.state.invalidate(Change.SOURCES)
+    return int(changed)
+
+
+def with_claim(location: LocationRecord, claim: Claim, newest_action: int) -> LocationRecord:
+    after = 0 if newest_action == location.action else newest_action
+    sign, origin = claim
+    return location._replace(sign=sign, origin=origin, after_action=after, claimed=time.time())
+
+
+def _record_predictions(core: Core, ids: list[int]) -> None:
+    """Keep the scores of messages that are about to get their first label."""
+    limits = core.policy.limits()
+    records = messages.records(core.db, ids)
+    for id in ids:
+        log_odds = core.scorer.by_every_model(id)
+        verdict = core.policy.score("", records[id], log_odds["combined"], limits).verdict
+        predictions.add(core.db, id, verdict, log_odds)
+
+
+def _give(
+    core: Core, label: Label | None, targets: Mapping[int, LabelState], progress: Progress
+) -> Action | None:
+    """A message that has the label already only takes the new origin, which is no action."""
+    labels, changed = core.state.labels, {}
+    for id, target in targets.items():
+        if target.sign == labels.sign[id]:
+            labels[id] = target
+        else:
+            changed[id] = target
+    return _act(core, "mark", label, changed, progress)
+
+
+def _act(
+    core: Core,
+    kind: ActionKind,
+    label: Label | None,
+    targets: Mapping[int, LabelState],
+    progress: Progress,
+) -> Action | None:
+    if not targets:
+        return None
+    action, total = undo.begin(core, kind, label), len(targets)
+    core.trainer.relabel(targets, progress)
+    if total > FEW_LABELS:
+        words.settle(core.db)
+    for _ in core.trainer.solver.converge(total):
+        progress(total, total)
+    core.save_labels(action)
+    journal.count_messages(core.db, action, total)
+    return Action(kind, label, total)

@@ -1,0 +1,72 @@
+"""Keeps the caches and the backups of labels current. None of it changes a message or a label."""
+
+from contextlib import suppress
+
+from nbcore.errors import LibraryError
+from nbcore.models.verdicts import thresholds_at
+from nbcore.operations.core import Core
+from nbcore.parsing.batch import BATCH_MESSAGES
+from nbcore.results import Change
+from nbcore.steps import Steps
+from nbcore.store import checkpoint, label_backups, scores, settings, words
+from nbcore.store.database import Ids
+from nbcore.training.trainer import MOST_BATCHES_WAITING
+
+# Opening a library corrects the checkpoint for each unsaved message, so few are left that way.
+_FEW_UNSAVED, _MOST_UNSAVED = 500, 10_000
+_WORDS_A_STEP = 4000
+
+
+def tidy(core: Core, when_idle: bool) -> Steps[None]:
+    """Write out what bulk learning holds back: all of it when idle, else only when it is much."""
+    db = core.db
+    if words.batches_waiting(db) >= (1 if when_idle else MOST_BATCHES_WAITING * 2 // 3):
+        with core.change(durable=False):
+            words.regroup_waiting(db, _WORDS_A_STEP)
+        for _ in range(words.batches_waiting(db)):
+            yield 0, 0
+            with core.change(durable=False):
+                words.settle(db, limit=1)
+        core.state.invalidate(Change.LABELS)
+    if checkpoint.count_unsaved(db) > (_FEW_UNSAVED if when_idle else _MOST_UNSAVED):
+        yield 0, 0
+        with core.change(durable=False):
+            core.state.save_checkpoint()
+
+
+def renew_scores(core: Core, ids: Ids) -> Steps[None]:
+    for start in range(0, len(ids), BATCH_MESSAGES):
+        yield start, len(ids)
+        with core.state.snapshot():
+            core.scores.renew(ids[start : start + BATCH_MESSAGES].tolist())
+
+
+def rescore(core: Core) -> Steps[None]:
+    """Bring the views up to date after a run of clicks."""
+    with core.state.snapshot():
+        revision, clicks = core.state.revision, len(core.scores.clicked)
+        due = core.scores.due(thresholds_at(core.policy.caution))
+    yield from renew_scores(core, due)
+    del core.scores.clicked[:clicks]
+    with suppress(LibraryError), core.change(Change.VERDICTS, durable=False):
+        settings.put(core.db, "rescored", revision)
+    yield len(due), len(due)
+    yield from save_all(core, is_closing=False)
+
+
+def save_scores(core: Core) -> None:
+    """Runs inside a transaction."""
+    scores.save(core.db, *core.scores.take_unsaved())
+
+
+def save_all(core: Core, is_closing: bool) -> Steps[None]:
+    """Spare the next process some work. Nothing is lost if the file cannot be written."""
+    has_learned = Change.LABELS in core.changed
+    if label_backups.keep_current(core.db, bool(core.changed), is_closing):
+        core.changed = Change.NOTHING
+    with suppress(LibraryError):
+        if core.scores.has_unsaved and not core.db.is_read_only:
+            with core.change(durable=False):
+                save_scores(core)
+        if has_learned:
+            yield from tidy(core, when_idle=True)

@@ -1,0 +1,74 @@
+"""Learns from what the user moved in another program, by comparing where mail was and is."""
+
+from nbcore.account_values import Account
+from nbcore.operations import labelling
+from nbcore.operations.claims import IN_JUNK, RESCUED, Claim
+from nbcore.operations.core import Core
+from nbcore.store import deliveries, identities, locations
+from nbcore.store.deliveries import Side, Unsettled
+from nbcore.store.locations import FolderRecord
+from nbcore.training.solver import FEW_LABELS
+
+_AT_A_TIME = 500
+# Another program's filter moves mail unread, as soon as that program sees it.
+_FILTER_SECONDS = 600
+
+
+def follow_some(core: Core, account: Account) -> int | None:
+    """Count the labels given, or None if nothing was left. Every folder must have been read."""
+    db = core.db
+    if not deliveries.unsettled(db, account.id, 1):
+        return None
+    with core.change():
+        changed: list[Unsettled] = []
+        claims: dict[tuple[int, int], Claim] = {}
+        for each in deliveries.unsettled(db, account.id, _AT_A_TIME):
+            changed.append(each)
+            if _was_rescued(each):
+                claims[each.message, _folder_id(core, account, each.folders["inbox"])] = RESCUED
+            elif _was_junked(each) and each.side == "inbox" and _is_by_hand(each, account):
+                claims[each.message, _folder_id(core, account, each.folders["junk"])] = IN_JUNK
+            if len(claims) == FEW_LABELS:  # more would keep a click waiting
+                break
+        labelled = labelling.observe(core, claims)
+        signs = core.state.labels.sign
+        identities.add_rescued(db, [each.message for each in changed if _was_rescued(each)])
+        held = [each.id for each in changed if _was_junked(each) and signs[each.message] < 0]
+        deliveries.set_held(db, held, True)
+        deliveries.settle(db, [(_side_now(each), each.id) for each in changed])
+    return labelled
+
+
+def folder_record(account: Account, name: str) -> FolderRecord:
+    return FolderRecord(account.server.url, name, name, account.id)
+
+
+def _folder_id(core: Core, account: Account, name: str) -> int:
+    return locations.folder_id(core.db, folder_record(account, name))
+
+
+def _was_rescued(delivery: Unsettled) -> bool:
+    """Any other folder may be where the user keeps spam, or be Junk under a new name."""
+    in_inbox = "inbox" in delivery.folders and "junk" not in delivery.folders
+    return in_inbox and delivery.side == "junk"
+
+
+def _was_junked(delivery: Unsettled) -> bool:
+    return delivery.folders.keys() == {"junk"} and delivery.side in ("inbox", "other")
+
+
+def _is_by_hand(delivery: Unsettled, account: Account) -> bool:
+    """It was read, or was still in the inbox long after Hamlight first saw it there."""
+    return delivery.was_read or (account.synced or 0) - delivery.first_seen > _FILTER_SECONDS
+
+
+def _side_now(delivery: Unsettled) -> Side | None:
+    """Being nowhere (Trash), or on both sides (a copy that is not yet a move), settles nothing."""
+    roles = delivery.folders.keys()
+    if roles == {"junk"}:
+        return "junk"
+    if not roles or "junk" in roles:
+        return delivery.side
+    if "inbox" in roles:
+        return "inbox"
+    return "junk" if delivery.side == "junk" else "other"  # on its way, it may yet be rescued

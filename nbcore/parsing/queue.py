@@ -1,0 +1,80 @@
+"""Parses batches in order and in bounded memory: in worker processes, once there are enough."""
+
+import os
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import cycle
+from typing import Generic, TypeVar
+
+from nbcore import steps
+from nbcore.parsing.batch import ParsedBatch, Work, batches, parse_batch
+from nbcore.parsing.workers import Worker
+from nbcore.steps import Steps
+
+Tag = TypeVar("Tag")
+
+# More would only wait for the one process that writes.
+_MOST_WORKERS = 3
+_BYTES_IN_FLIGHT = 32 << 20
+# Fewer batches are done sooner than a worker could start.
+_WORTH_WORKERS = 3
+
+
+@dataclass(slots=True)
+class _Request(Generic[Tag]):
+    tag: Tag
+    raws: list[bytes]
+    work: Work
+    answer: Future[ParsedBatch] | None = None
+
+
+class ParseQueue(Generic[Tag]):
+    """Each batch comes back with the tag that it was put in with."""
+
+    def __init__(self) -> None:
+        self._requests: deque[_Request[Tag]] = deque()
+        self._count = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._workers: Iterator[Worker] | None = None
+        self._stack = ExitStack()
+
+    def __len__(self) -> int:
+        return len(self._requests)
+
+    @property
+    def is_full(self) -> bool:
+        size = sum(len(raw) for request in self._requests for raw in request.raws)
+        return len(self) > 2 * self._count or size > _BYTES_IN_FLIGHT
+
+    def put(self, tag: Tag, raws: list[bytes], work: Work) -> None:
+        self._requests.append(_Request(tag, raws, work))
+        unsent = [each for each in self._requests if each.raws and not each.answer]
+        if not self._workers and len(unsent) >= _WORTH_WORKERS:
+            self._workers = cycle([Worker(self._stack) for _ in range(self._count)])
+        if self._workers:
+            for request in unsent:
+                request.answer = next(self._workers).submit(request.raws, request.work)
+
+    def take(self) -> Steps[tuple[Tag, ParsedBatch]]:
+        request = self._requests.popleft()
+        if request.answer:
+            return request.tag, (yield from steps.waiting_for(request.answer))
+        return request.tag, (yield from parse_batch(request.raws, request.work))
+
+    def close(self) -> None:
+        self._stack.close()
+
+
+def parse_all(
+    items: Iterable[tuple[Tag, bytes]], work: Work
+) -> Generator[tuple[list[Tag], ParsedBatch], None, None]:
+    """For callers with nothing else to do while they wait."""
+    with closing(ParseQueue[list[Tag]]()) as queue:
+        for batch in batches(items, lambda item: len(item[1])):
+            queue.put([tag for tag, _ in batch], [raw for _, raw in batch], work)
+            while queue.is_full:
+                yield steps.run(queue.take())
+        while queue:
+            yield steps.run(queue.take())

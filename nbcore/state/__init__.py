@@ -1,0 +1,1 @@
+"""What an open library holds in memory, and its transactions."""
