@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any, Self, TypeVar, get_args
 
 from nbcore import steps
-from nbcore.errors import LimitError
+from nbcore.errors import DamagedLibraryError, HamlightError, LimitError
 from nbcore.export.exporting import export
 from nbcore.features.analysed import AnalysedMessage
 from nbcore.features.vectors import vectors_of
@@ -96,8 +96,10 @@ class Library:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        self.close()
-        backups.blame_damage(self.path, error)
+        try:
+            self._note_damage(error)
+        finally:
+            self.close()
 
     def close(self) -> None:
         if self._db.is_open:
@@ -110,7 +112,7 @@ class Library:
         try:
             yield
         except Exception as error:
-            backups.blame_damage(self.path, error)
+            self._note_damage(error)
             raise
 
     def changes(self) -> Change:
@@ -396,6 +398,13 @@ class Library:
     ) -> None:
         """Copy the library as it is at one moment."""
         backups.back_up(self._db, Path(destination), overwrite, self._core.guard(progress))
+
+    def _note_damage(self, error: object) -> None:
+        is_puzzling = isinstance(error, Exception) and not isinstance(error, HamlightError)
+        if is_puzzling and self._db.is_file and not backups.is_sound(self.path, "integrity_check"):
+            self._db.is_damaged = True
+            raise DamagedLibraryError(f"The library {self.path} is damaged.")
+        self._db.is_damaged |= isinstance(error, DamagedLibraryError)
 
     def _run(self, work: Steps[T], progress: Progress) -> T:
         return steps.run(work, self._core.guard(progress))

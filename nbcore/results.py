@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 Label = Literal["spam", "ham"]
 Verdict = Literal["spam", "ham", "unsure"]
-View = Literal["spam", "ham", "unsure", "unlabelled"]
+View = Literal["spam", "ham", "unsure", "unlabelled", "learned"]
 Order = Literal["date", "score", "teach", "sender", "subject", "label"]
 ModelName = Literal["combined", "multinomial", "bernoulli", "logistic"]
 ImportLabel = Literal["auto", "spam", "ham", "none"]

@@ -31,11 +31,15 @@ def list_folders(client: IMAPClient) -> list[RemoteFolder]:
     foreign = _other_peoples_prefixes(client)
     ranked = []
     unwanted = []  # the beginnings of names under Trash and Junk
-    for flags, delimiter, name in client.list_folders():
+    listed = client.list_folders()
+    names_its_junk = any(flag.lower() == b"\\junk" for flags, _, _ in listed for flag in flags)
+    for flags, delimiter, name in listed:
         marks = {flag.lower() for flag in flags}
         separator = delimiter.decode() if delimiter else "/"
         marked = next((role for mark, role in _ROLE_MARKS.items() if mark in marks), None)
         role = "inbox" if name.upper() == INBOX else marked or _role_by_name(name, separator)
+        if role == "junk" and names_its_junk and not marked:
+            role = "other"  # "Bulk" may be where the user files newsletters
         if role in ("trash", "junk"):
             unwanted.append(name + separator)
         if role in _READING_ORDER and not marks & _NOT_FOLDERS:
@@ -50,7 +54,7 @@ def _role_by_name(name: str, separator: str) -> Role | None:
     role = role_of(leaf)
     if all(parent.upper() == INBOX or parent.startswith("[") for parent in parents):
         return "other" if role == "inbox" else role
-    # "Archive/Spam" is not where spam should go, but neither is a move to it a rescue.
+    # "Archive/Spam" is neither where spam should go, nor mail to read.
     return None if role == "junk" else "other"
 
 

@@ -64,8 +64,10 @@ def save_all(core: Core, is_closing: bool) -> Steps[None]:
     has_learned = Change.LABELS in core.changed
     if label_backups.keep_current(core.db, bool(core.changed), is_closing):
         core.changed = Change.NOTHING
+    if core.db.is_read_only or core.db.is_damaged:
+        return
     with suppress(LibraryError):
-        if core.scores.has_unsaved and not core.db.is_read_only:
+        if core.scores.has_unsaved:
             with core.change(durable=False):
                 save_scores(core)
         if has_learned:

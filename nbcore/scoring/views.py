@@ -12,7 +12,7 @@ from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.score_cache import ScoreCache
 from nbcore.scoring.verdicts import VerdictPolicy
 from nbcore.state.library_state import LibraryState
-from nbcore.store import messages, search
+from nbcore.store import locations, messages, search
 from nbcore.store.database import Ids
 
 _VERDICT_SIGNS: dict[Verdict, int] = {"spam": 1, "ham": -1, "unsure": 0}
@@ -68,6 +68,9 @@ class Views:
 
     def _holds(self, view: View, signs: NDArray[np.int8]) -> NDArray[np.bool_]:
         labels = self._state.labels
+        if view == "learned":
+            ids = locations.labelled_elsewhere(self._state.db)
+            return np.bincount(ids, minlength=len(labels)) > 0
         held = labels.sign == 0 if view == "unlabelled" else signs == _VERDICT_SIGNS[view]
         present: NDArray[np.bool_] = labels.present & held
         return present

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import apsw
 
-from nbcore.errors import DamagedLibraryError, HamlightError, LibraryError
+from nbcore.errors import DamagedLibraryError, LibraryError
 from nbcore.results import Progress, no_progress
 from nbcore.store.database import Database, connect, plain_errors
 from nbcore.store.files import (
@@ -96,13 +96,6 @@ def is_sound(path: Path, check: str = "quick_check") -> bool:
             return bool(connection.execute(f"PRAGMA {check}(1)").get == "ok")
         except (apsw.CorruptError, apsw.NotADBError):
             return False
-
-
-def blame_damage(path: Path, error: object) -> None:
-    """A damaged page can read as nonsense, which then fails in ways that no one could act on."""
-    is_puzzling = isinstance(error, Exception) and not isinstance(error, HamlightError)
-    if is_puzzling and path.is_file() and not is_sound(path, "integrity_check"):
-        raise DamagedLibraryError(f"The library {path} is damaged.")
 
 
 @contextmanager

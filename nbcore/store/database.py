@@ -116,6 +116,7 @@ class Database:
             self.connection.set_busy_timeout(_WAIT_FOR_WRITER_MS)
         self.is_file = path is not None
         self.is_open = True
+        self.is_damaged = False  # once damage has been met, no caches are saved
 
     def configure(self) -> None:
         """Set the connection up, once the file is known to be a library."""

@@ -142,6 +142,15 @@ def claims_since(db: Database, action: int) -> list[LocationRecord]:
     return [LocationRecord(*row) for row in db.rows(sql, [action])]
 
 
+def labelled_elsewhere(db: Database) -> Ids:
+    """The messages whose label is one that a watch or an account reported."""
+    return db.ids(
+        "SELECT id FROM locations JOIN labels ON id = message"
+        " WHERE NOT action AND labels.sign AND claimed"
+        " AND (locations.sign, locations.origin) = (labels.sign, labels.origin)"
+    )
+
+
 def delete_undone(db: Database) -> None:
     if db.value("SELECT 1 FROM actions WHERE undone AND kind = 'import'"):
         db.execute(f"DELETE FROM locations WHERE NOT {IN_FORCE}")

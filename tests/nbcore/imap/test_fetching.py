@@ -223,3 +223,28 @@ def test_mail_past_a_limit_of_the_parser_is_named(account):
     account.mail.deliver(mailbag.message("Deep", "<div>" * 6000, content_type="text/html"))
     (skipped,) = account.sync().skipped
     assert "limit" in skipped.reason
+
+
+def test_the_servers_junk_mark_outranks_a_folders_name(library, mail):
+    mail.imap.create_folder("Bulk")
+    mail.deliver(ham("Newsletter"), folder="Bulk")
+    mail.deliver(spam("Offer"), folder=JUNK)
+    Synced(library, mail).sync()
+    assert labels(library) == {"Newsletter": None, "Offer": "spam"}
+
+
+def test_what_another_program_taught_is_listed_and_can_be_taken_back(account):
+    library = account.library
+    account.mail.deliver(ham("Rescued"), folder=JUNK)
+    account.mail.deliver(spam("Junked"), ham("Left"), flags=["\\Seen"])
+    account.sync()
+    account.mail.move("Rescued", JUNK, "INBOX")
+    account.mail.move("Junked", "INBOX", JUNK)
+    account.mark("Left", "ham")
+    account.sync()
+    learned = library.messages("learned")
+    assert {row.subject: row.label for row in learned} == {"Rescued": "ham", "Junked": "spam"}
+    library.mark([row.id for row in learned], None)
+    account.mail.renumber(JUNK)
+    account.sync()
+    assert library.messages("learned") == [] and account.label("Junked") is None
