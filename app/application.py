@@ -1,15 +1,18 @@
 """Starts the window."""
 
+import os
 import signal
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
+from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from . import resources
+from .core.threads import post
 from .main_window import MainWindow
 from .single_instance import SingleInstance
 from .theme import style
@@ -30,16 +33,36 @@ def run(library_path: Path) -> int:
     _translate(application)
     style.install(application)
     sys.setswitchinterval(SWITCH_SECONDS)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would never let Python see Ctrl+C
+    _quit_on_signals(application)
     window = MainWindow(library_path)
-    sys.excepthook = lambda _kind, error, _trace: window.failures.happened.emit(error)
-    threading.excepthook = lambda raised: window.failures.happened.emit(raised.exc_value)
+
+    def show_failure(error: BaseException | None) -> None:
+        if error:
+            post(partial(window.failures.show, error))
+
+    sys.excepthook = lambda _kind, error, _trace: show_failure(error)
+    threading.excepthook = lambda raised: show_failure(raised.exc_value)
+    # When the user logs out, the system may end the process before `exec` returns.
+    application.aboutToQuit.connect(window.shut_down)
     instance.summoned.connect(window.come_forward)
     window.show()
     status = application.exec()
-    window.shut_down()
     instance.release()
     return status
+
+
+def _quit_on_signals(application: QApplication) -> None:
+    """Let Ctrl+C or a request to end store the last clicks. Another of the same ends it at once."""
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would never let Python see it
+        return
+    woken, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.set_wakeup_fd(wake)
+    notifier = QSocketNotifier(woken, QSocketNotifier.Type.Read, application)
+    notifier.activated.connect(lambda: application.exit())
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda received, _: signal.signal(received, signal.SIG_DFL))
 
 
 def _translate(application: QApplication) -> None:

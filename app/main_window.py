@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
+from .accounts.prompts import AccountPrompts
 from .actions import menus
 from .actions.definitions import Actions
 from .actions.rule_menu import RuleMenu
@@ -15,12 +16,13 @@ from .core.switcher import LibrarySwitcher
 from .importing.drops import accept_files
 from .navigation.navigator import Navigator
 from .preferences import Preference
-from .services.rescoring import LibraryMonitor, Rescorer
 from .services.running import Services
 from .status.activity_strip import ActivityStrip
 from .status.failures import FailureReporter
 from .status.sample_banner import SampleBanner
+from .widgets.placeholder import Placeholder
 from .widgets.splitter import PaneSplitter
+from .wording import tr
 
 GEOMETRY = Preference("geometry", QByteArray())
 FIRST_SIZE = QSize(1320, 820)
@@ -32,16 +34,21 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("Hamlight")
         self.setAcceptDrops(True)
-        self.session = session = LibrarySession()
+        self.session = session = LibrarySession(self)
         self.selection = Selection()
         self.switcher = LibrarySwitcher(session, library_path)
         self.switcher.open_own()  # first, so that it opens while the panes are built
         self.navigator = Navigator(session, self.selection, self._make_page)
-        self.commands = Actions(self, session, self.selection, self.navigator, self.switcher)
+        self._services = services = Services(session, self)
+        self.commands = Actions(
+            self, session, self.selection, self.navigator, self.switcher, services
+        )
         self.failures = FailureReporter(self, self.commands.dialogs.recover)
         self._add_menus()
         self._lay_out()
-        self._start_background_work()
+        AccountPrompts(session, services.sync, self)
+        services.tray.window_wanted.connect(self.come_forward)
+        services.tray.unsure_wanted.connect(lambda: self.navigator.go_to("unsure"))
         session.failed.connect(self.failures.show)
         self.navigator.restore()
         self._restore_geometry()
@@ -53,9 +60,9 @@ class MainWindow(QMainWindow):
         self.activateWindow()
 
     def shut_down(self) -> None:
+        self.session.close()  # first, so that nothing can come between a click and the disk
+        self._services.stop()
         GEOMETRY.set(self.saveGeometry())
-        self._background.stop()
-        self.session.close()
         self.switcher.discard_sample()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -85,14 +92,6 @@ class MainWindow(QMainWindow):
         )
         layout.addWidget(ActivityStrip(self.session))
 
-    def _start_background_work(self) -> None:
-        Rescorer(self.session)
-        LibraryMonitor(self.session)
-        self._background = Services(self.session, self)
-        self._background.tray.window_wanted.connect(self.come_forward)
-        self._background.tray.unsure_wanted.connect(lambda: self.navigator.go_to("unsure"))
-        self.commands.sync.triggered.connect(self._background.sync_now)
-
     def _restore_geometry(self) -> None:
         if not self.restoreGeometry(GEOMETRY.get()):
             room = self.screen().availableSize() - TITLE_BAR
@@ -115,6 +114,12 @@ class MainWindow(QMainWindow):
             from .textbook.page import TextbookPage
 
             return TextbookPage()
+        if name == "upgrading":
+            text = tr(
+                "It was made by an earlier Hamlight, and this happens only once. "
+                "If you quit now, nothing is lost."
+            )
+            return Placeholder("import", tr("Updating your library…"), text)
         if name == "unopened":
             from .backups.unopened import UnopenedPage
 

@@ -24,7 +24,7 @@ ATTACHMENTS = {0: 0.85, 20_000: 0.07, 200_000: 0.06, 2_000_000: 0.019, 12_000_00
 VOCABULARY = 200_000
 
 
-class Writer:
+class MessageMaker:
     def __init__(self) -> None:
         chance = self._chance = random.Random(0)
         self._words = [
@@ -66,10 +66,10 @@ def _multipart(kind: str, parts: list[str]) -> str:
 
 
 def write_mailbox(path: Path, size: float) -> None:
-    writer, number = Writer(), 0
+    maker, number = MessageMaker(), 0
     with path.open("wb") as file:
         while file.tell() < size:
-            file.write(writer.message(number := number + 1))
+            file.write(maker.message(number := number + 1))
 
 
 def family(pid: int) -> Iterator[int]:

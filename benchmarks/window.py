@@ -20,12 +20,9 @@ from PySide6.QtWidgets import QApplication
 
 from app import preferences
 from app.application import SWITCH_SECONDS
-from app.core.values import Change
 from app.main_window import MainWindow
 from app.services.rescoring import PAUSE_MILLISECONDS
 from app.theme import style
-from nbcore import Library
-from nbcore.results import Progress
 
 CLICKS = 60
 SEARCHES = ("linux", "free money", "the", "sept", "zzzz")
@@ -84,10 +81,9 @@ class Stopwatch:
         return labelling, opening
 
     def clicks_during_import(self, mbox: Path) -> list[float]:
-        def work(library: Library, progress: Progress) -> None:
-            library.import_mail([mbox], "none", progress=progress)
-
-        task = self.session.run_long("Importing", work, changes=Change.EVERYTHING)
+        task = self.session.run_steps(
+            "Importing", lambda library: library.import_steps([mbox], "none")
+        )
         shown: list[str] = []
         self.window.navigator.pages.mail.reader.loaded.connect(lambda: shown.append("message"))
         self.session.noticed.connect(lambda _: shown.append("notice"))

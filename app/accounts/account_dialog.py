@@ -1,10 +1,7 @@
 """Adds an account, or changes how one is reached. Nothing is saved until it has signed in."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QIntValidator
@@ -18,19 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nbcore import Library
 from nbcore.account_values import USUAL_PORTS, Account, NoPasswordError, Server
 from nbcore.imap import account_sync, passwords
-
 from ..core.session import LibrarySession
-from ..core.threads import run_errand
-from ..core.values import Change
+from ..core.threads import run_on_thread
 from ..widgets.basic import button, label
 from ..widgets.dialogs import MessageDialog
 from ..wording import tr
 from .password import password_field, where_passwords_go
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 Role = QDialogButtonBox.ButtonRole
 
@@ -127,7 +120,7 @@ class AccountDialog(MessageDialog):
             return password, account_sync.find_junk(server, password)
 
         self._say(tr("Connecting…"), busy=True)
-        run_errand(self, test, lambda found: then(server, *found), self._show_failure)
+        run_on_thread(self, test, lambda found: then(server, *found), self._show_failure)
 
     def _show_success(self, server: Server, password: str, junk: str | None) -> None:
         if junk:
@@ -153,13 +146,11 @@ class AccountDialog(MessageDialog):
             passwords.remember(server, password)
 
         def finish(account: Account) -> None:
-            run_errand(self, keep_password)
+            run_on_thread(self, keep_password)
             self._saved(account, password)
             self.done(self.DialogCode.Accepted)
 
-        self._session.run(
-            store, finish, failed=self._show_failure, changes=Change.VERDICTS, owner=self
-        )
+        self._session.run(store, finish, failed=self._show_failure, owner=self)
 
     def _say(self, text: str, role: str = "body", busy: bool = False) -> None:
         self._outcome.setText(text)

@@ -1,22 +1,15 @@
 """What Hamlight has moved in an account, with a way to take each move back."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from nbcore.account_values import INTO_JUNK, Account, LoggedMove
-
 from ..core.session import LibrarySession
+from ..services.account_sync import AccountSync
 from ..widgets.basic import label
 from ..widgets.dialogs import close_button
 from ..widgets.table import TableSection, ValueTable
 from ..wording import long_date, messages, subject_line, tr
 from .move_preview import reason_name
-
-if TYPE_CHECKING:
-    from ..services.account_sync import AccountSync
 
 
 class MoveLog(QDialog):
@@ -54,7 +47,7 @@ class MoveLog(QDialog):
     def _load(self) -> None:
         id = self._account.id
         if any(account.id == id for account in self._sync.accounts):
-            self._session.run(
+            self._session.read(
                 lambda library: library.accounts.log(id), self._show, owner=self, key="moves"
             )
 

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from nbcore.account_values import INTO_JUNK, Account, Proposal, Reason
-from nbcore.results import Progress, Row
-
+from nbcore.results import Row
+from nbcore.steps import Steps
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.dialogs import MessageDialog, present
 from ..widgets.table import ValueTable
 from ..wording import messages, percent, subject_line, tr
@@ -23,15 +22,14 @@ if TYPE_CHECKING:
 def review_moves(
     session: LibrarySession, parent: QWidget, account: Account, agreed: Callable[[], object]
 ) -> None:
-    def preview(library: Library, progress: Progress) -> list[Proposal]:
-        library.rescore(progress)
+    def preview(library: Library) -> Steps[list[Proposal]]:
+        yield from library.rescore_steps()
         return library.accounts.preview(account.id)
 
-    session.run_long(
+    session.run_steps(
         tr("Finding what would move…"),
         preview,
         lambda found: present(PreviewDialog(session, parent, account, found, agreed)),
-        changes=Change.VERDICTS,
         owner=parent,
     )
 

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
 from nbcore.account_values import Server
 from nbcore.imap import passwords
-
-from ..core.threads import run_errand
+from ..core.threads import run_on_thread
 from ..widgets.dialogs import MessageDialog
 from ..wording import tr
 
@@ -45,6 +44,6 @@ class PasswordDialog(MessageDialog):
 
     def accept(self) -> None:
         server, password = self._server, self.password.text()
-        run_errand(self, lambda: passwords.remember(server, password))
+        run_on_thread(self, lambda: passwords.remember(server, password))
         self._entered(password)
         super().accept()

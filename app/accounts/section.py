@@ -6,9 +6,8 @@ from typing import cast
 from PySide6.QtWidgets import QHBoxLayout
 
 from nbcore.account_values import Account
-
 from ..core.session import LibrarySession
-from ..core.threads import run_errand
+from ..core.threads import run_on_thread
 from ..services.account_sync import AccountSync
 from ..widgets.basic import button, label
 from ..widgets.dialogs import ask, present
@@ -19,7 +18,7 @@ from .move_preview import review_moves
 
 
 class AccountsSection(TableSection):
-    def __init__(self, session: LibrarySession) -> None:
+    def __init__(self, session: LibrarySession, sync: AccountSync) -> None:
         super().__init__(
             tr("IMAP accounts"),
             tr("Optional. With an account, new mail is scored as it arrives, and spam can move."),
@@ -31,7 +30,7 @@ class AccountsSection(TableSection):
             ),
         )
         self._session = session
-        self._sync = cast(AccountSync, session.findChild(AccountSync))
+        self._sync = sync
         self._activity = label(wrap=True)
         self._moving = button("", self._switch_moving)
         self._log = button(tr("Show Mo&ves…"), self._show_log)
@@ -91,8 +90,7 @@ class AccountsSection(TableSection):
         def remove() -> None:
             sync.drop(account.id)
             self._session.run(lambda library: library.accounts.remove(account.id))
-            sync.refresh()
-            run_errand(sync, partial(passwords.forget, account.server))
+            run_on_thread(sync, partial(passwords.forget, account.server))
 
         ask(
             self,
@@ -106,7 +104,6 @@ class AccountsSection(TableSection):
         account = self._account()
         if account.moving == "on":
             self._session.run(lambda library: library.accounts.stop_moving(account.id))
-            self._sync.refresh()
         else:
             review_moves(self._session, self, account, self._sync.sync_now)
 

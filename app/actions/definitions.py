@@ -12,6 +12,7 @@ from ..core.session import LibrarySession
 from ..core.switcher import LibrarySwitcher
 from ..core.views import views
 from ..navigation.navigator import Navigator
+from ..services.running import Services
 from ..theme.painting import icon
 from ..wording import tr
 from .dialogs import Dialogs
@@ -29,6 +30,7 @@ class Actions(QObject):
         selection: Selection,
         navigator: Navigator,
         switcher: LibrarySwitcher,
+        services: Services,
     ) -> None:
         super().__init__(window)
         self._session = session
@@ -36,8 +38,8 @@ class Actions(QObject):
         self._navigator = navigator
         self._conditions: dict[QAction, Condition] = {}
         self.labelling = Labelling(session, selection, window)
-        self.dialogs = Dialogs(session, selection, switcher, window)
-        self._define_file(switcher)
+        self.dialogs = Dialogs(session, selection, switcher, services, window)
+        self._define_file(switcher, services)
         self._define_edit()
         self._define_view()
         self._define_message()
@@ -46,7 +48,7 @@ class Actions(QObject):
             signal.connect(self._enable)
         self._enable()
 
-    def _define_file(self, switcher: LibrarySwitcher) -> None:
+    def _define_file(self, switcher: LibrarySwitcher, services: Services) -> None:
         add, dialogs = self._add, self.dialogs
         self.import_mail = add(
             tr("&Import Mail…"), dialogs.import_mail, "Ctrl+I", "import", self._is_open
@@ -65,7 +67,7 @@ class Actions(QObject):
         self.accounts = add(
             tr("&Accounts…"), partial(dialogs.settings, at_accounts=True), when=self._is_own
         )
-        self.sync = add(tr("&Sync Now"), None, "Ctrl+R", when=self._is_own)
+        self.sync = add(tr("&Sync Now"), services.sync_now, "Ctrl+R", when=self._is_own)
         self.back_up = add(tr("&Back Up Library…"), dialogs.back_up, when=self._is_own)
         self.restore = add(tr("&Restore from Backup…"), dialogs.restore, when=self._is_own)
         self.restore_labels = add(

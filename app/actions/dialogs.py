@@ -12,6 +12,7 @@ from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..core.switcher import LibrarySwitcher
 from ..message_list.query import ListQuery
+from ..services.running import Services
 from ..widgets.dialogs import present
 from ..wording import tr
 
@@ -25,11 +26,13 @@ class Dialogs:
         session: LibrarySession,
         selection: Selection,
         switcher: LibrarySwitcher,
+        services: Services,
         window: QMainWindow,
     ) -> None:
         self._session = session
         self._selection = selection
         self._switcher = switcher
+        self._services = services
         self._window = window
 
     def import_mail(self, paths: Sequence[Path] = ()) -> None:
@@ -53,12 +56,14 @@ class Dialogs:
         self._export(self._selection.ids)
 
     def export_view(self, query: ListQuery) -> None:
-        self._session.run_long(tr("Checking verdicts…"), query.fresh_ids, self._export)
+        self._session.run_steps(tr("Checking verdicts…"), query.fresh_ids, self._export)
 
     def settings(self, *, at_accounts: bool = False) -> None:
         from ..settings.dialog import SettingsDialog
 
-        present(SettingsDialog(self._session, self._window, at_accounts=at_accounts))
+        present(
+            SettingsDialog(self._session, self._services, self._window, at_accounts=at_accounts)
+        )
 
     def shortcuts(self) -> None:
         from .shortcut_sheet import ShortcutSheet
@@ -78,10 +83,10 @@ class Dialogs:
         present(AboutDialog(self._window))
 
     def _export(self, ids: list[int]) -> None:
-        from ..exporting.flow import export
+        from ..exporting.dialog import ExportDialog
 
         if ids:
-            export(self._session, self._window, ids)
+            present(ExportDialog(self._session, self._window, ids))
         else:
             self._session.notify(tr("There is nothing in this view to export."))
 

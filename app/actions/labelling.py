@@ -10,10 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from nbcore.results import Action, Label, Progress
-
 from ..core.selection import Selection
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.dialogs import ask
 from ..wording import messages, tr
 from . import reports
@@ -40,7 +38,7 @@ class Labelling:
                 return True, reports.one_marked(before[0], library.rows(ids)[0])
             return action is not None, reports.many_marked(action, label)
 
-        self._run(tr("Labelling…"), job, lambda outcome: self._report(*outcome), Change.LABELS)
+        self._session.run_task(tr("Labelling…"), job, lambda outcome: self._report(*outcome))
         self._selection.marked.emit()
 
     def undo(self) -> None:
@@ -49,16 +47,11 @@ class Labelling:
             action = library.next_undo()
             return action if action and action.kind == "import" else library.undo(progress)
 
-        self._run(tr("Undoing…"), job, self._undone_unless_import, Change.LABELS)
+        self._session.run_task(tr("Undoing…"), job, self._undone_unless_import)
 
     def redo(self) -> None:
-        state = self._session.state
-        is_import = state and state.redo and state.redo.kind == "import"
-        self._run(
-            tr("Redoing…"),
-            lambda library, progress: library.redo(progress),
-            self._redone,
-            Change.EVERYTHING if is_import else Change.LABELS,
+        self._session.run_task(
+            tr("Redoing…"), lambda library, progress: library.redo(progress), self._redone
         )
 
     def remove(self) -> None:
@@ -67,7 +60,7 @@ class Labelling:
 
             return whole_copies(library.path) if library.path else []
 
-        self._session.run(earlier_copies, partial(self._confirm_removal, self._selection.ids))
+        self._session.read(earlier_copies, partial(self._confirm_removal, self._selection.ids))
 
     def _confirm_removal(self, ids: list[int], copies: list[Path]) -> None:
         what = messages(len(ids))
@@ -102,7 +95,6 @@ class Labelling:
         self._session.run(
             lambda library: library.rules.set(pattern, label),
             lambda _: self._session.notify(reports.rule_set(pattern, label)),
-            changes=Change.VERDICTS,
         )
 
     def _undone_unless_import(self, action: Action | None) -> None:
@@ -141,14 +133,5 @@ class Labelling:
         job: Callable[[Library, Progress], T],
         done: Callable[[T], object],
     ) -> None:
-        run = partial(self._run, tr("Working…"), job, done, Change.EVERYTHING)
+        run = partial(self._session.run_task, tr("Working…"), job, done)
         ask(self._window, question, consequence, verb, run)
-
-    def _run(
-        self,
-        title: str,
-        job: Callable[[Library, Progress], T],
-        done: Callable[[T], object],
-        changes: Change,
-    ) -> None:
-        self._session.run_long(title, job, done, changes=changes, cancellable=False, ahead=True)

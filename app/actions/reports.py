@@ -1,7 +1,6 @@
 """The lines that say what a command changed."""
 
 from nbcore.results import Action, Label, Row
-
 from ..wording import messages, percent, subject_line, tr
 
 SUBJECT_CHARACTERS = 44

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from nbcore.results import Label
-
 from ..core.selection import Selection
 from ..theme.painting import icon
 from ..wording import tr

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from nbcore import recovery
-
+from nbcore import Library, recovery
+from nbcore.results import Progress
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.dialogs import ask, present, tell
 from ..wording import number, tr
 from .label_backups import LabelBackupsDialog
@@ -35,7 +34,7 @@ class BackupFlow:
         present(chooser)
 
     def restore_labels(self) -> None:
-        self._session.run(lambda _: recovery.label_backups(self._path), self._confirm_labels)
+        self._session.read(lambda _: recovery.label_backups(self._path), self._confirm_labels)
 
     def recover(self) -> None:
         def report(saved: recovery.Recovery) -> None:
@@ -48,6 +47,12 @@ class BackupFlow:
                 lost=number(saved.lost),
                 path=saved.set_aside,
             )
+            if saved.accounts:
+                text += "\n\n" + tr("Moving spam is off in each account until you turn it on.")
+            if saved.lost_sources:
+                text += "\n\n" + tr(
+                    "Some accounts or watched folders may have been lost. Check them in Settings."
+                )
             tell(self._window, tr("Recovery has finished"), text)
 
         job = partial(recovery.recover, self._path)
@@ -60,12 +65,11 @@ class BackupFlow:
         return chooser
 
     def _back_up_to(self, path: Path) -> None:
-        self._session.run_long(
+        self._session.read_beside(
             tr("Backing up…"),
             # The file dialog has already asked about overwriting.
             lambda library, progress: library.backup(path, overwrite=True, progress=progress),
             lambda _: self._session.notify(tr("Backed up to {path}.").format(path=path)),
-            ahead=True,
         )
 
     def _confirm_restore(self, backup: Path) -> None:
@@ -90,15 +94,9 @@ class BackupFlow:
         present(LabelBackupsDialog(self._window, backups, self._put_labels_back))
 
     def _put_labels_back(self, backup: Path) -> None:
-        def report(restored: recovery.RestoredLabels) -> None:
+        def job(library: Library, progress: Progress) -> str:
+            restored = library.restore_labels(backup, progress)
             text = tr("Labels put back: {n}. Labels whose mail is not in the library: {missing}.")
-            counts = {"n": number(restored.labelled), "missing": number(restored.missing)}
-            self._session.notify(text.format(**counts))
+            return text.format(n=number(restored.labelled), missing=number(restored.missing))
 
-        self._session.run_long(
-            tr("Putting labels back…"),
-            lambda library, progress: recovery.restore_labels(library, backup, progress=progress),
-            report,
-            changes=Change.EVERYTHING,
-            ahead=True,
-        )
+        self._session.run_task(tr("Putting labels back…"), job, self._session.notify)

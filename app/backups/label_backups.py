@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QWidget
 
 from nbcore.recovery import LabelBackup
-
 from ..widgets.dialogs import MessageDialog
 from ..wording import counted, long_date, tr
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from nbcore.errors import DamagedLibraryError, HamlightError
-
 from ..core.session import LibrarySession
 from ..status.failures import recovery_offer, unexpected
 from ..widgets.basic import button

@@ -1,76 +1,87 @@
-"""The one thread that touches the library, and the order in which it takes its work."""
+"""A thread, and the order of its work: clicks, then the views' reads, then one background step."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
-# One result leads to the next job, as a label does to new bars. Waiting this long for it spares
-# each step a whole batch of the long job.
+# One result leads to the next job, as a label does to new bars. Waiting this long for that job
+# saves it from queueing behind a background step.
 LINGER_SECONDS = 0.04
 
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    """A piece of work. It reports its own failures, so `run` never raises."""
-
-    run: Callable[[], None]
-    key: str | None = None  # a newer job with the same key replaces one that is still waiting
+Job = Callable[[], object]
 
 
 class JobQueue:
-    """Runs urgent jobs before long ones, and inside them whenever they pause."""
+    """Jobs and steps report their own failures, so none may raise."""
 
-    def __init__(self) -> None:
-        self._urgent: list[Job] = []
-        self._long: list[Job] = []
-        self._running = False
-        self._stopping = False
+    def __init__(self, last: Job) -> None:
+        self._last = last
+        self._clicks: deque[Job] = deque()
+        self._reads: dict[object, Job] = {}
+        self._background: deque[Iterator[None]] = deque()
+        self._running = self._stopping = False
         self._wake = threading.Condition()
-        self._thread = threading.Thread(target=self._work, name="library", daemon=True)
-        self._thread.start()
+        self.thread = threading.Thread(target=self._work, name="library", daemon=True)
+        self.thread.start()
 
     @property
     def idle(self) -> bool:
         with self._wake:
-            return not (self._urgent or self._long or self._running)
+            return not (self._clicks or self._reads or self._background or self._running)
 
-    def add(self, job: Job, *, long: bool = False) -> bool:
-        """Queue a job. False means that the worker has stopped, and will never run it."""
+    def add_click(self, job: Job) -> None:
         with self._wake:
-            if self._stopping:
-                return False
-            queue = self._long if long else self._urgent
-            if job.key is not None:
-                queue[:] = [waiting for waiting in queue if waiting.key != job.key]
-            queue.append(job)
+            self._clicks.append(job)
             self._wake.notify()
-            return True
 
-    def run_urgent(self, *, expected: bool) -> None:
-        """From inside a long job: run the urgent ones that are waiting, or are `expected`."""
-        while True:
-            with self._wake:
-                if not self._wake.wait_for(lambda: self._urgent, LINGER_SECONDS * expected):
-                    return
-                job = self._urgent.pop(0)
-            job.run()
-            expected = True
+    def add_read(self, job: Job, key: str | None) -> None:
+        """It replaces a waiting job with the same key."""
+        with self._wake:
+            self._reads.pop(key, None)
+            self._reads[key or job] = job
+            self._wake.notify()
+
+    def add_steps(self, steps: Iterator[None]) -> bool:
+        """Background work takes turns, a step each. False means that the queue has stopped."""
+        with self._wake:
+            if not self._stopping:
+                self._background.append(steps)
+                self._wake.notify()
+            return not self._stopping
 
     def stop(self) -> None:
-        """Finish everything that is waiting, so that no click is lost, then end the thread."""
+        """Drop the reads. The thread finishes every click and step, runs `last`, and ends."""
         with self._wake:
             self._stopping = True
+            self._reads.clear()
             self._wake.notify()
-        self._thread.join()
 
     def _work(self) -> None:
+        patience = 0.0
         while True:
             with self._wake:
                 self._running = False
-                self._wake.wait_for(lambda: self._urgent or self._long or self._stopping)
-                queue = self._urgent or self._long
-                if not queue:
-                    return
-                job = queue.pop(0)
+                self._wake.wait_for(lambda: self._is_wanted() or self._background)
+                self._wake.wait_for(self._is_wanted, patience)
                 self._running = True
-            job.run()
+                job = self._take_urgent()
+                if not (job or self._background):
+                    break
+            (job or self._step)()
+            patience = LINGER_SECONDS if job and self._background else 0
+        self._last()
+
+    def _is_wanted(self) -> bool:
+        return bool(self._clicks or self._reads or self._stopping)
+
+    def _take_urgent(self) -> Job | None:
+        if self._clicks:
+            return self._clicks.popleft()
+        return self._reads.pop(next(iter(self._reads))) if self._reads else None
+
+    def _step(self) -> None:
+        steps = self._background.popleft()
+        with suppress(StopIteration):
+            next(steps)
+            self._background.append(steps)

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import Qt
 
 import nbcore
-
 from .. import resources
 from .session import LibrarySession
 

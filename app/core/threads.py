@@ -1,8 +1,9 @@
-"""A wait for the network or the keyring, kept off both the GUI's thread and the library's."""
+"""The one bridge from other threads to the window."""
 
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import partial
+from queue import SimpleQueue
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -13,50 +14,52 @@ from nbcore.errors import HamlightError
 T = TypeVar("T")
 
 
-class _Relay(QObject):
+class _Bridge(QObject):
     """Never deleted: a signal emitted just as another thread deletes its sender is a crash."""
 
-    posted = Signal(object)
+    posted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
+        self.waiting: SimpleQueue[tuple[Callable[[], object], QObject | None]] = SimpleQueue()
         self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def _deliver(self, callback: Callable[[], object]) -> None:
-        callback()
+    def _deliver(self) -> None:
+        callback, owner = self.waiting.get()
+        if owner is None or isValid(owner):
+            callback()
 
 
-@cache
-def _relay() -> _Relay:
-    return _Relay()
+_bridge = _Bridge()
 
 
-class Postbox:
-    """Made on the GUI's thread. Runs callbacks from any thread there, while its owner lives."""
-
-    def __init__(self, owner: QObject) -> None:
-        self._owner = owner
-        self._relay = _relay()
-
-    def post(self, callback: Callable[[], object]) -> None:
-        self._relay.posted.emit(lambda: isValid(self._owner) and callback())
+def post(callback: Callable[[], object], owner: QObject | None = None) -> None:
+    """From any thread: run a callback on the GUI thread, unless `owner` is deleted by then."""
+    _bridge.waiting.put((callback, owner))
+    _bridge.posted.emit()
 
 
-def run_errand(
+def all_delivered() -> bool:
+    return _bridge.waiting.empty()
+
+
+def run_on_thread(
     owner: QObject,
     job: Callable[[], T],
     done: Callable[[T], object] = lambda _: None,
-    failed: Callable[[Exception], object] = lambda _: None,
+    failed: Callable[[Exception], object] | None = None,
 ) -> None:
-    postbox = Postbox(owner)
+    """Wait for the network, the keyring or a disk, on neither the GUI thread nor the library's.
+
+    `failed` is given any HamlightError. Other errors go to the thread's hook, which shows them.
+    """
 
     def work() -> None:
         try:
-            result = job()
+            post(partial(done, job()), owner)
         except HamlightError as error:
-            failure = error
-            postbox.post(lambda: failed(failure))
-        else:
-            postbox.post(lambda: done(result))
+            if failed is None:
+                raise
+            post(partial(failed, error), owner)
 
-    threading.Thread(target=work, name="errand", daemon=True).start()
+    threading.Thread(target=work, name="waiting", daemon=True).start()

@@ -1,20 +1,11 @@
 """What the session tells the window."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Flag, auto
+from dataclasses import dataclass, field
 
+from nbcore.errors import CancelledError
 from nbcore.results import Action, Stats, Thresholds
-
-
-class Change(Flag):
-    """What a job may have changed in the library."""
-
-    NOTHING = 0
-    MESSAGES = auto()  # mail was added or removed
-    LABELS = auto()  # and so the model, and every score
-    VERDICTS = auto()  # rules, thresholds or stored scores, with the model as it was
-    EVERYTHING = MESSAGES | LABELS | VERDICTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +23,20 @@ class Task:
     """A long job, as the activity strip shows it. One with no title is not shown."""
 
     title: str
-    cancellable: bool
+    cancellable: bool = True
+    started: float = field(default_factory=time.monotonic)
     done: int = 0
     total: int = 0
     cancelled: bool = False
 
     def cancel(self) -> None:
         self.cancelled = True
+
+    def report(self, done: int, total: int) -> None:
+        """The progress callback of a job that does not run as steps."""
+        self.done, self.total = done, total
+        if self.cancelled:
+            raise CancelledError
 
 
 @dataclass(frozen=True, slots=True)

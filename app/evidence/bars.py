@@ -5,7 +5,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QProgressBar, QWidget
 
 from nbcore.results import Label, ModelName
-
 from ..theme.colours import colours
 from ..theme.painting import LEFT, RIGHT, fill_rounded, font, glide, paint_bar
 from ..wording import model_name, percent, tr, verdict_name

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
 )
 
 from nbcore.results import Evidence, Explanation
-
 from ..theme.colours import colours
 from ..theme.painting import LEFT, RIGHT, Index, fill_rounded, font, paint_diverging_bar
 from ..widgets.basic import plain_tip

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from nbcore.results import Explanation, ModelName, Needs, Row
-
 from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, label
 from ..wording import model_name, tr

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from nbcore.results import Evidence, Needs, Row
-
 from ..wording import number, signed, still_needed, tr
 
 _PATTERNS = {"message-id shape", "date shape", "header order", "markup"}  # unreadable when cut

@@ -7,7 +7,6 @@ from PySide6.QtCore import qVersion
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QHBoxLayout,
     QLabel,
     QPlainTextEdit,
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from .. import resources
 from ..widgets.basic import label
+from ..widgets.dialogs import close_button
 from ..wording import tr
 from .licences import licence_text
 
@@ -49,13 +49,11 @@ class AboutDialog(QDialog):
         licences = QPlainTextEdit(licence_text(), readOnly=True)
         licences.setAccessibleName(tr("Third-party licences"))
         licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(24, 20, 24, 18)
         layout.setSpacing(10)
         layout.addLayout(top)
         layout.addWidget(label(licences.accessibleName(), "heading"))
         layout.addWidget(licences, 1)
-        layout.addWidget(buttons)
+        layout.addWidget(close_button(self))
         self.resize(licences.fontMetrics().horizontalAdvance("m" * 102) + 80, 520)

@@ -1,25 +1,19 @@
 """An import from start to finish: the dialog, the background work, and the summary."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from nbcore.results import ImportSummary, Progress
-
+from nbcore import Library
+from nbcore.results import ImportSummary
+from nbcore.steps import Steps
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.dialogs import present
 from ..wording import tr
 from .dialog import ImportDialog
 from .summary import SummaryDialog, one_line
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 
 def import_mail(session: LibrarySession, parent: QWidget, paths: Sequence[Path] = ()) -> None:
@@ -33,8 +27,8 @@ def import_mail(session: LibrarySession, parent: QWidget, paths: Sequence[Path] 
 def _start(session: LibrarySession, parent: QWidget, dialog: ImportDialog) -> None:
     paths, choices, watched = dialog.paths, dialog.folders.choices(), dialog.paths_to_watch()
 
-    def job(library: Library, progress: Progress) -> ImportSummary:
-        summary = library.import_mail(paths, folder_labels=choices, progress=progress)
+    def job(library: Library) -> Steps[ImportSummary]:
+        summary = yield from library.import_steps(paths, folder_labels=choices)
         if not summary.cancelled:  # or else the watch would bring in the rest
             for path in watched:
                 library.watches.add(path, folder_labels=choices)
@@ -45,4 +39,4 @@ def _start(session: LibrarySession, parent: QWidget, dialog: ImportDialog) -> No
         details = tr("Details") if summary.skipped else ""
         session.notify(one_line(summary), details, lambda: present(SummaryDialog(parent, summary)))
 
-    session.run_long(tr("Importing…"), job, report, changes=Change.EVERYTHING, owner=parent)
+    session.run_steps(tr("Importing…"), job, report, owner=parent)

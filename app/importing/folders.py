@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from nbcore.results import ImportLabel, Label
 from nbcore.sources import Role
-
+from ..theme.painting import Index
 from ..widgets.basic import plain_tip
 from ..wording import counted, number, tr
 from .scan import FolderPreview
 
 Choice = ImportLabel | Literal["skip"]
-Index = QModelIndex | QPersistentModelIndex
 Data = Qt.ItemDataRole
 
 FOLDER, COUNT, OUTCOME, ALL_SPAM, ALL_HAM = range(5)

@@ -1,18 +1,17 @@
 """Finds and counts mail folders on a thread of its own, so that the dialog stays responsive."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-from threading import Event, Thread
+from threading import Event
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from nbcore.errors import CancelledError, SourceError
 from nbcore.sources import Folder, find_folders, mail_programs
+from ..core.threads import post, run_on_thread
 
-DELIVERY_MS = 40
+REPAINT_MILLISECONDS = 40
 
 
 @dataclass(eq=False, slots=True)
@@ -25,8 +24,6 @@ class FolderPreview:
 
 
 class FolderScan(QObject):
-    """Its threads only fill a queue, which is emptied here, so they may outlive the dialog."""
-
     programs_found = Signal(object)  # list[MailProgram]
     found = Signal(object, object)  # the paths that hold mail, and list[Preview]
     refused = Signal(object)  # list[str]: why the other paths gave none
@@ -35,53 +32,37 @@ class FolderScan(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.searches = 0  # that have not yet given their folders
-        self._threads: list[Thread] = []
-        self._results: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._previews: list[FolderPreview] = []
         self._stopped = Event()
-        self._timer = QTimer(self, interval=DELIVERY_MS)
-        self._timer.timeout.connect(self._deliver)
+        self._counting = QTimer(self, interval=REPAINT_MILLISECONDS)
+        self._counting.timeout.connect(self._show_counts)
 
     def look_for_programs(self) -> None:
-        self._start(self._find_programs)
+        run_on_thread(self, mail_programs, lambda programs: self.programs_found.emit(programs))
 
     def add(self, paths: list[Path]) -> None:
         self.searches += 1
-        self._start(partial(self._search, paths))
+        run_on_thread(self, partial(self._search, paths), failed=self._fail)
 
     def stop(self) -> None:
         self._stopped.set()
-        self._timer.stop()
 
-    def _start(self, work: Callable[[], None]) -> None:
-        def attempt() -> None:
-            try:
-                work()
-            except CancelledError:
-                pass
-            except Exception as error:
-                self._results.put(partial(_raise, error))
+    def _fail(self, error: Exception) -> None:
+        self.refused.emit([str(error)])
 
-        self._threads.append(Thread(target=attempt, daemon=True))
-        self._threads[-1].start()
-        self._timer.start()
-
-    def _deliver(self) -> None:
-        if not any(thread.is_alive() for thread in self._threads):
-            self._timer.stop()
-        while not self._results.empty():
-            self._results.get()()
+    def _show_counts(self) -> None:
+        if all(preview.counted for preview in self._previews):
+            self._counting.stop()
         self.progressed.emit()
 
     def _show(self, paths: list[Path], previews: list[FolderPreview], problems: list[str]) -> None:
         self.searches -= 1
+        self._previews += previews
+        self._counting.start()
         self.refused.emit(problems)
         self.found.emit(paths, previews)
 
-    # On the survey's threads.
-
-    def _find_programs(self) -> None:
-        programs = mail_programs()
-        self._results.put(lambda: self.programs_found.emit(programs))
+    # On the scan's threads.
 
     def _search(self, paths: list[Path]) -> None:
         folders: list[Folder] = []
@@ -95,7 +76,7 @@ class FolderScan(QObject):
         previews = [FolderPreview([folder]) for folder in folders if not folder.is_lone_message]
         if lone := [folder for folder in folders if folder.is_lone_message]:
             previews.append(FolderPreview(lone))
-        self._results.put(partial(self._show, with_mail, previews, problems))
+        post(partial(self._show, with_mail, previews, problems), self)
         for preview in sorted(previews, key=lambda each: each.folders[0].size):
             tally = partial(self._tally, preview)
             preview.count = sum(folder.count(tally) for folder in preview.folders)
@@ -108,8 +89,3 @@ class FolderScan(QObject):
     def _check_stopped(self, done: int, total: int) -> None:
         if self._stopped.is_set():
             raise CancelledError
-
-
-def _raise(error: Exception) -> None:
-    """Hands an unexpected error to the GUI thread, which shows and logs it."""
-    raise error

@@ -8,7 +8,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMenu, QWidget
 
 from nbcore.sources import MailProgram
-
 from ..widgets.basic import button, label, plain_tip
 from ..widgets.dialogs import present
 from ..wording import tr

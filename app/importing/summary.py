@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from nbcore.results import ImportSummary, Skipped
-
 from ..widgets.dialogs import MessageDialog
 from ..wording import counted, messages, number, tr
 

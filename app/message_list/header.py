@@ -8,7 +8,6 @@ from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton, QVBoxLayout
 
 from nbcore.results import Order
-
 from ..preferences import Preference
 from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, button

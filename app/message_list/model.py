@@ -17,7 +17,6 @@ from PySide6.QtCore import (
 )
 
 from nbcore.results import Label, Row, Verdict
-
 from ..core.session import LibrarySession
 from ..theme.painting import Index
 from ..widgets.basic import plain_tip
@@ -114,7 +113,7 @@ class MessageModel(QAbstractListModel):
             return [ListRow.of(row) for row in library.rows(wanted)]
 
         if wanted:
-            self._session.run(read, self._store, owner=self, key=key)
+            self._session.read(read, self._store, owner=self, key=key)
 
     def _store(self, lines: list[ListRow]) -> None:
         chances = {

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
+from nbcore.results import Change
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..core.views import views
 from ..widgets.placeholder import Placeholder
 from ..wording import counted, messages, tr
@@ -96,7 +96,7 @@ class ListPane(QWidget):
             reason = "chosen"
         same_view = self._listed is not None and self._listed.view == query.view
         keep_at = self.list.currentIndex().row() if reason == "mail" else None
-        self._session.run(
+        self._session.read(
             lambda library: query.run(library, open_id if same_view else None, keep_at),
             partial(self._arrived, query, reason, open_id),
             owner=self,

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast, get_args
 
-from nbcore.results import Order, Progress, Verdict, View
+from nbcore.results import Order, Verdict, View
+from nbcore.steps import Steps
 
 if TYPE_CHECKING:
     from nbcore import Library
@@ -37,12 +38,12 @@ class ListQuery:
         ids.insert(keep_at, open_id)
         return Listing(ids, min(keep_at, len(ids) - 1))
 
-    def fresh_ids(self, library: Library, progress: Progress) -> list[int]:
+    def fresh_ids(self, library: Library) -> Steps[list[int]]:
         """The view by today's verdicts. The list may go by older ones, but an export may not."""
         if self.view not in get_args(Verdict):
             return self._ids(library)
         view, search = cast(View, self.view), self.search or None
-        ids: list[int] = library.current_ids(view, search, progress=progress).tolist()
+        ids: list[int] = (yield from library.current_ids_steps(view, search, "date")).tolist()
         return ids
 
     def _ids(self, library: Library) -> list[int]:

@@ -25,6 +25,7 @@ class PageStack(QStackedWidget):
         for page in self._pages.values():
             self.addWidget(page)
         session.leaving.connect(self._turn)
+        session.upgrading.connect(self._turn)
         session.open_failed.connect(self._turn)
         session.changed.connect(self._turn)
 
@@ -53,6 +54,8 @@ class PageStack(QStackedWidget):
         name, state = views()[self.view].page, self._session.state
         if name == "textbook":
             return name
+        if self._session.is_upgrading:
+            return "upgrading"
         if state is None:
             return "unopened" if self._session.failure else "opening"
         return name if state.stats.messages or name == "statistics" else "welcome"

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from nbcore.results import Evidence, Explanation, ModelName, Row
-
 from .display_text import DisplayText, Highlight
 
 if TYPE_CHECKING:

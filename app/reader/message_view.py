@@ -1,12 +1,12 @@
 """The message itself: subject, sender, attachments and body."""
 
 import math
+from functools import partial
 
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QVBoxLayout
 
 from nbcore.results import Evidence
-
 from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, frame, label
 from ..wording import long_date, number, tr
@@ -37,7 +37,7 @@ class MessageView(QFrame):
         self.body.setPlaceholderText(tr("This message has no text."))
         self.body.document().setDocumentMargin(MARGIN)
         for text in (self.subject, self.body):
-            text.link_chosen.connect(self._offer_link)
+            text.link_chosen.connect(partial(offer_link, self))
         self._name = ElidedLabel()
         self._name.setFont(font(bold=True))
         self._date = label(role="muted")
@@ -113,9 +113,6 @@ class MessageView(QFrame):
         self.subject.setFixedHeight(
             min(math.ceil(self.subject.document().size().height()), tallest)
         )
-
-    def _offer_link(self, url: str) -> None:
-        offer_link(self, url)
 
 
 def _size(size: int) -> str:

@@ -52,7 +52,7 @@ class Reader(PaneSplitter):
             job = partial(
                 load, message_id=self._wanted, model=self.evidence.model, displayed=self._displayed
             )
-            self._session.run(job, self._show, owner=self, key=f"reader {id(self)}")
+            self._session.read(job, self._show, owner=self, key=f"reader {id(self)}")
 
     def _show(self, loaded: tuple[DisplayedMessage, Assessment] | None) -> None:
         state = self._session.state

@@ -21,7 +21,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
 from nbcore.results import Evidence
-
 from ..evidence.words import describe
 from ..theme.colours import colours
 from ..widgets.basic import plain_tip

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 from nbcore.results import Evidence
-
 from ..theme.colours import Colours, blend
 
 LEVELS = 6

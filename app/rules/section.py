@@ -1,25 +1,18 @@
 """The Sender Rules tab of Settings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit
 
+from nbcore import Library
 from nbcore.results import Label
-
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.basic import button, label
 from ..widgets.dialogs import present
 from ..widgets.table import TableSection, ValueTable
 from ..wording import tr
 from .trust import TrustDialog
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 
 class RulesSection(TableSection):
@@ -50,7 +43,7 @@ class RulesSection(TableSection):
         self._load()
 
     def _load(self) -> None:
-        self._change(lambda _: None, Change.NOTHING)
+        self._session.read(_rules, self._show, owner=self)
 
     def _add(self, label: Label) -> None:
         if sender := self.sender_field.text().strip():
@@ -70,16 +63,11 @@ class RulesSection(TableSection):
         dialog.accepted.connect(self._load)
         present(dialog)
 
-    def _change(self, job: Callable[[Library], object], changes: Change = Change.VERDICTS) -> None:
-        def change(library: Library) -> tuple[dict[str, Label], list[str]]:
-            job(library)
-            return library.rules.all(), library.rules.correspondents()
+    def _change(self, job: Callable[[Library], object]) -> None:
+        self._session.run(job, lambda _: self._load(), failed=self._fail, owner=self)
 
-        self._session.run(
-            change, lambda found: self._show(*found), failed=self._fail, changes=changes, owner=self
-        )
-
-    def _show(self, rules: dict[str, Label], correspondents: list[str]) -> None:
+    def _show(self, found: tuple[dict[str, Label], list[str]]) -> None:
+        rules, correspondents = found
         names = {"ham": tr("Always ham"), "spam": tr("Always spam")}
         self.table.fill((sender, [sender, names[rules[sender]]]) for sender in sorted(rules))
         self._correspondents = correspondents
@@ -92,3 +80,7 @@ class RulesSection(TableSection):
     def _fail(self, error: Exception) -> None:
         self._error.setText(str(error))
         self._error.show()
+
+
+def _rules(library: Library) -> tuple[dict[str, Label], list[str]]:
+    return library.rules.all(), library.rules.correspondents()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.dialogs import MessageDialog
 from ..widgets.table import ValueTable
 from ..wording import counted, tr
@@ -25,5 +24,5 @@ class TrustDialog(MessageDialog):
 
     def accept(self) -> None:
         chosen = [address for address, ticked in self._people.ticks() if ticked]
-        self._session.run(lambda library: library.rules.trust(chosen), changes=Change.VERDICTS)
+        self._session.run(lambda library: library.rules.trust(chosen))
         super().accept()

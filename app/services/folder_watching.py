@@ -5,29 +5,21 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from nbcore.errors import CancelledError
-from nbcore.results import Progress
-
+from nbcore.results import Change, Watch
+from nbcore.steps import Steps
 from ..core.session import LibrarySession
-from ..core.values import Change, Task
+from ..core.values import Task
 
 if TYPE_CHECKING:
     from nbcore import Library
-    from nbcore.store.watches import Watch
 
 SETTLE_MILLISECONDS = 1000  # for a mail program to finish writing
 # Network drives, and drives that come and go, announce nothing.
 ANYWAY_MILLISECONDS = 300_000
-
-
-class _Outcome(NamedTuple):
-    arrived: list[int]
-    changed: bool
-    observed: dict[Watch, set[str]]
 
 
 class FolderWatcher(QObject):
@@ -48,7 +40,6 @@ class FolderWatcher(QObject):
         self._anyway.timeout.connect(self.read_all)
         session.changed.connect(self._library_changed)
         session.leaving.connect(self.stop)
-        self._library_changed(Change.EVERYTHING)
 
     def read_all(self) -> None:
         self._schedule(self._observed)
@@ -60,8 +51,8 @@ class FolderWatcher(QObject):
 
     def _library_changed(self, change: Change) -> None:
         session = self._session
-        if change & Change.MESSAGES and session.state and not session.is_sample:
-            session.run(lambda library: library.watches.all(), self._follow, key="watches")
+        if change & Change.SOURCES and not session.is_sample:
+            session.read(lambda library: library.watches.all(), self._follow, key="watches")
 
     def _follow(self, watches: list[Watch]) -> None:
         watches = watches if self._session.state else []
@@ -81,31 +72,30 @@ class FolderWatcher(QObject):
             self._settle.start()
 
     def _read(self) -> None:
-        if self._task is None:
-            due, self._due = self._due & self._observed.keys(), set()
-            if due:
-                job = partial(_read_watches, due)
-                self._task = self._session.run_long("", job, self._finish, failed=self._fail)
+        self._due &= self._observed.keys()
+        if self._due and self._task is None:
+            watch = self._due.pop()
+            self._task = self._session.run_steps(
+                "", partial(_read_watch, watch), partial(self._finish, watch), failed=self._fail
+            )
 
-    def _finish(self, outcome: _Outcome) -> None:
+    def _finish(self, watch: Watch, outcome: tuple[list[int], set[str]]) -> None:
+        arrived, paths = outcome
         self._task = None
-        grown = []
-        for watch in outcome.observed.keys() & self._observed.keys():
-            if outcome.observed[watch] - self._observed[watch]:
-                grown.append(watch)  # mail may have come before those paths were observed
-            self._observed[watch] = outcome.observed[watch]
+        if watch in self._observed:
+            if paths - self._observed[watch]:
+                self._schedule([watch])  # mail may have come before those paths were observed
+            self._observed[watch] = paths
         self._observe()
-        self._schedule(grown)
-        if outcome.changed:
-            self._session.run(lambda _: None, changes=Change.EVERYTHING)
-        if outcome.arrived:
-            self.arrived.emit(outcome.arrived)
+        if not self._settle.isActive():
+            self._read()
+        if arrived:
+            self.arrived.emit(arrived)
 
     def _fail(self, error: Exception) -> None:
         self._task = None
         self._schedule(())
-        if not isinstance(error, CancelledError):
-            self._session.failed.emit(error)
+        self._session.failed.emit(error)
 
     def _observe(self) -> None:
         """Qt stops observing a file that is replaced, so this follows every reading."""
@@ -117,8 +107,6 @@ class FolderWatcher(QObject):
             self._files.addPaths(missing)
 
 
-def _read_watches(watches: Collection[Watch], library: Library, progress: Progress) -> _Outcome:
-    before = library.stats()
-    arrived = [id for watch in watches for id in library.watches.read(watch, progress).arrived]
-    observed = {watch: library.watches.paths_to_observe(watch) for watch in watches}
-    return _Outcome(arrived, library.stats() != before, observed)
+def _read_watch(watch: Watch, library: Library) -> Steps[tuple[list[int], set[str]]]:
+    summary = yield from library.watches.read_steps(watch)
+    return summary.arrived, library.watches.paths_to_observe(watch)

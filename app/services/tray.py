@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QCheckBox, QMainWindow, QMenu, QSystemTrayIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSystemTrayIcon
 
 from .. import resources
 from ..core.session import LibrarySession
@@ -47,7 +47,7 @@ class Tray(QSystemTrayIcon):
     def mention(self, arrived: list[int]) -> None:
         """Say how much of some new mail is unsure. Its subjects stay off the desktop."""
         if self.isVisible() and len(arrived) <= _MOST_TO_LOOK_AT:
-            self._session.run(
+            self._session.read(
                 lambda library: sum(
                     (row.label or row.verdict) == "unsure" for row in library.rows(arrived)
                 ),
@@ -63,19 +63,3 @@ class Tray(QSystemTrayIcon):
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason == self.ActivationReason.Trigger:
             self.window_wanted.emit()
-
-
-class TrayOption(QCheckBox):
-    def __init__(self) -> None:
-        super().__init__(tr("&Keep sorting from the tray when the window is closed"))
-        self.setChecked(IN_TRAY.get())
-        if not Tray.isSystemTrayAvailable():
-            self.setEnabled(False)
-            self.setText(tr("Keep sorting from the tray (this desktop has none)"))
-        self.toggled.connect(self._change)
-
-    def _change(self, checked: bool) -> None:
-        IN_TRAY.set(checked)
-        for window in QApplication.topLevelWidgets():
-            for tray in window.findChildren(Tray):
-                tray.follow_preference()

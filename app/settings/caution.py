@@ -1,24 +1,17 @@
 """The one setting that moves the thresholds, with a preview on the user's own mail."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
 
+from nbcore import Library
 from nbcore.models import posterior
 from nbcore.results import Thresholds, Verdict
-
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..theme.painting import icon
 from ..widgets.basic import button, frame, label
 from ..wording import number, percent, tr, verdict_name
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 STEPS = 20
 USUAL = 0.5
@@ -44,7 +37,7 @@ class CautionSection(QWidget):
         self._apply.setEnabled(False)
         self._lay_out()
         self.slider.valueChanged.connect(self._preview)
-        session.run(lambda library: library.caution, self._show_saved, owner=self)
+        session.read(lambda library: library.caution, self._show_saved, owner=self)
 
     def _caution(self) -> float:
         return 1 - self.slider.value() / STEPS
@@ -66,7 +59,7 @@ class CautionSection(QWidget):
             return library.thresholds(caution), counts, library.preview_caution(saved)
 
         self._apply.setEnabled(abs(caution - saved) > 0.5 / STEPS)
-        self._session.run(job, self._show_preview, owner=self, key="caution")
+        self._session.read(job, self._show_preview, owner=self, key="caution")
 
     def _show_preview(self, preview: Preview) -> None:
         thresholds, counts, now = preview
@@ -89,7 +82,7 @@ class CautionSection(QWidget):
             library.caution = caution
             return caution
 
-        self._session.run(job, self._show_saved, changes=Change.VERDICTS, owner=self)
+        self._session.run(job, self._show_saved, owner=self)
 
     def _lay_out(self) -> None:
         advice = tr(

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 from ..accounts.section import AccountsSection
 from ..core.session import LibrarySession
 from ..rules.section import RulesSection
+from ..services.running import Services
 from ..widgets.dialogs import close_button
 from ..wording import tr
 from .caution import CautionSection
@@ -13,17 +14,19 @@ from .watched_folders import WatchedSection
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, session: LibrarySession, parent: QWidget, *, at_accounts: bool) -> None:
+    def __init__(
+        self, session: LibrarySession, services: Services, parent: QWidget, *, at_accounts: bool
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Settings"))
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName(tr("Settings"))
-        self.tabs.addTab(GeneralSection(), tr("General"))
+        self.tabs.addTab(GeneralSection(services.tray), tr("General"))
         if session.state:
             self.tabs.addTab(CautionSection(session), tr("Verdicts"))
             self.tabs.addTab(RulesSection(session), tr("Sender Rules"))
         if session.state and not session.is_sample:
-            accounts = self.tabs.addTab(AccountsSection(session), tr("Accounts"))
+            accounts = self.tabs.addTab(AccountsSection(session, services.sync), tr("Accounts"))
             self.tabs.addTab(WatchedSection(session), tr("Watched Folders"))
             self.tabs.setCurrentIndex(accounts if at_accounts else 0)
         layout = QVBoxLayout(self)

@@ -3,15 +3,16 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from .. import preferences
-from ..services.tray import TrayOption
+from ..services.tray import IN_TRAY, Tray
 from ..theme import style
 from ..widgets.basic import label
 from ..wording import tr
 
 
 class GeneralSection(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, tray: Tray) -> None:
         super().__init__()
+        self._tray = tray
         self.theme = QComboBox()
         self.theme.addItem(tr("Same as the system"), "system")
         self.theme.addItem(tr("Light"), "light")
@@ -38,8 +39,21 @@ class GeneralSection(QWidget):
         layout.addWidget(label(note, "muted", wrap=True))
         layout.addSpacing(12)
         layout.addWidget(label(tr("In the background"), "heading"))
-        layout.addWidget(TrayOption())
+        layout.addWidget(self._make_tray_option())
         layout.addStretch()
+
+    def _make_tray_option(self) -> QCheckBox:
+        option = QCheckBox(tr("&Keep sorting from the tray when the window is closed"))
+        option.setChecked(IN_TRAY.get())
+        if not self._tray.isSystemTrayAvailable():
+            option.setEnabled(False)
+            option.setText(tr("Keep sorting from the tray (this desktop has none)"))
+        option.toggled.connect(self._change_tray)
+        return option
+
+    def _change_tray(self, checked: bool) -> None:
+        IN_TRAY.set(checked)
+        self._tray.follow_preference()
 
     def _change_theme(self) -> None:
         preferences.THEME.set(self.theme.currentData())

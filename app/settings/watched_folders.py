@@ -1,24 +1,17 @@
 """The Watched Folders tab of Settings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
+from nbcore import Library
+from nbcore.results import Watch
 from nbcore.sources.folder import printable
-
 from ..core.session import LibrarySession
-from ..core.values import Change
 from ..widgets.table import TableSection, ValueTable
 from ..wording import tr
-
-if TYPE_CHECKING:
-    from nbcore import Library
-    from nbcore.store.watches import Watch
 
 
 class WatchedSection(TableSection):
@@ -61,14 +54,14 @@ class WatchedSection(TableSection):
         self._change(remove)
 
     def _change(self, job: Callable[[Library], object]) -> None:
-        self._session.run(job, changes=Change.MESSAGES)
+        self._session.run(job)
         self._load()
 
     def _load(self) -> None:
         def rows(library: Library) -> list[tuple[Watch, list[str]]]:
             return [(each, [printable(each.path), _fate(each)]) for each in library.watches.all()]
 
-        self._session.run(rows, self.table.fill, owner=self)
+        self._session.read(rows, self.table.fill, owner=self)
 
 
 def _fate(watch: Watch) -> str:

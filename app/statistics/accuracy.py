@@ -5,7 +5,6 @@ from typing import get_args
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QVBoxLayout, QWidget
 
 from nbcore.results import ModelName, Thresholds
-
 from ..widgets.basic import frame, label
 from ..wording import messages, model_name, number, tr
 from .calibration import Calibration

@@ -20,7 +20,7 @@ class Calibration(Chart):
 
     def show_figures(self, figures: Figures) -> None:
         self._bands = figures.bands
-        self.set_readings([Readout(band.expected, self._describe(band)) for band in self._bands])
+        self.set_readouts([Readout(band.expected, self._describe(band)) for band in self._bands])
 
     def paint_data(self, painter: QPainter) -> None:
         painter.setPen(QPen(colours().muted, 1, Qt.PenStyle.DashLine))

@@ -25,15 +25,15 @@ class Chart(QWidget):
         self.x_title = ""
         self.x_ticks: list[Tick] = []
         self.y_ticks: list[Tick] = []
-        self._readings: list[Readout] = []
+        self._readouts: list[Readout] = []
         self._current: int | None = None
         self.setFont(font(0.9))
         self.setMinimumHeight(self.fontMetrics().height() * 11)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-    def set_readings(self, readings: list[Readout]) -> None:
-        self._readings = readings
+    def set_readouts(self, readouts: list[Readout]) -> None:
+        self._readouts = readouts
         self._point_at(None)
 
     def paint_data(self, painter: QPainter) -> None:
@@ -59,7 +59,7 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             self._paint_axes(painter)
             if self._current is not None:
-                x = self._readings[self._current].x
+                x = self._readouts[self._current].x
                 painter.setPen(QPen(colours().accent, 1))
                 painter.drawLine(self.at(x, 0), self.at(x, 1))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -70,7 +70,7 @@ class Chart(QWidget):
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        distances = [abs(self.at(x, 0).x() - event.position().x()) for x, _ in self._readings]
+        distances = [abs(self.at(x, 0).x() - event.position().x()) for x, _ in self._readouts]
         self._point_at(distances.index(min(distances)) if distances else None)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -78,16 +78,16 @@ class Chart(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        if step and self._readings:
+        if step and self._readouts:
             following = min(step, 0) if self._current is None else self._current + step
-            self._point_at(following % len(self._readings))
+            self._point_at(following % len(self._readouts))
         else:
             super().keyPressEvent(event)
 
     def _point_at(self, index: int | None) -> None:
         self._current = index
-        chosen = self._readings if index is None else [self._readings[index]]
-        self.setAccessibleDescription(". ".join(reading.text for reading in chosen))
+        chosen = self._readouts if index is None else [self._readouts[index]]
+        self.setAccessibleDescription(". ".join(readout.text for readout in chosen))
         self.update()
 
     def _paint_axes(self, painter: QPainter) -> None:
@@ -102,4 +102,4 @@ class Chart(QWidget):
         if self._current is None:
             self.write(painter, QPointF(self.at(0.5, 0).x(), below.y()), self.x_title, muted)
         else:
-            self.write(painter, below, self._readings[self._current].text, colours().text)
+            self.write(painter, below, self._readouts[self._current].text, colours().text)

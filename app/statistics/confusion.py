@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from nbcore.results import Label, Verdict
-
 from ..theme.painting import font
 from ..widgets.basic import label
 from ..wording import number, tr

@@ -25,7 +25,7 @@ class ErrorsOverTime(Chart):
         self.y_ticks = [(y, f"{y * self._top:.0%}") for y in (0, 0.5, 1)]
         marks = {round(figures.count * quarter / 4) for quarter in range(5)}
         self.x_ticks = [(mark / figures.count, number(mark)) for mark in marks]
-        self.set_readings([self._reading(each, figures.count) for each in self._periods])
+        self.set_readouts([self._readout(each, figures.count) for each in self._periods])
 
     def paint_data(self, painter: QPainter) -> None:
         unsure_colour = blend(colours().base, colours().unsure, 0.45)
@@ -42,7 +42,7 @@ class ErrorsOverTime(Chart):
                     bar.setTop(min(bar.top(), bar.bottom() - 2))
                     painter.fillRect(bar, colour)
 
-    def _reading(self, period: Period, count: int) -> Readout:
+    def _readout(self, period: Period, count: int) -> Readout:
         text = tr("Labels {first} to {last}: {wrong} wrong, {unsure} unsure")
         numbers = {name: number(value) for name, value in period._asdict().items()}
         return Readout((period.first - 1 + period.last) / 2 / count, text.format(**numbers))

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter, QPen
 
 from nbcore.models import posterior
 from nbcore.results import Label, Thresholds
-
 from ..theme.colours import colours
 from ..wording import number, percent, tr, verdict_name
 from .chart import Chart, Readout
@@ -40,7 +39,7 @@ class Histogram(Chart):
             (0.5 + quarter / 4, number((self._root_of_top * quarter // 2) ** 2))
             for quarter in range(-2, 3)
         ]
-        self.set_readings([self._reading(index) for index in sorted(spam + ham)])
+        self.set_readouts([self._readout(index) for index in sorted(spam + ham)])
 
     def paint_data(self, painter: QPainter) -> None:
         for label, counts in self._counts.items():
@@ -59,7 +58,7 @@ class Histogram(Chart):
         self.write(painter, self.at(0.01, 1) + inset, spam, colours().spam, anchor=0)
         self.write(painter, self.at(0.99, 0) - inset, ham, colours().ham, anchor=1)
 
-    def _reading(self, index: int) -> Readout:
+    def _readout(self, index: int) -> Readout:
         text = tr("Scored {chance}: {spam} spam, {ham} ham").format(
             chance=percent(posterior((bin_edge(index) + bin_edge(index + 1)) / 2)),
             spam=number(self._counts["spam"][index]),

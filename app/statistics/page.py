@@ -4,7 +4,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from nbcore.results import Thresholds
-
 from ..core.session import LibrarySession
 from ..widgets.basic import button, label
 from ..widgets.placeholder import Placeholder
@@ -60,7 +59,7 @@ class StatisticsPage(QWidget):
             self._stack.setCurrentWidget(self._words)
             self._words.refresh()
         else:
-            self._session.run(
+            self._session.read(
                 lambda library: (summarise(library.predictions()), library.thresholds()),
                 lambda result: self._show_figures(*result),
                 owner=self,

@@ -1,6 +1,6 @@
 """The words that the filter knows, each leading to the messages that hold it."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -14,9 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from nbcore.results import WordRow
-
 from ..core.session import LibrarySession
-from ..theme.painting import icon, paint_diverging_bar
+from ..theme.painting import Index, icon, paint_diverging_bar
 from ..widgets.basic import button, label
 from ..wording import number, signed, tr
 
@@ -27,12 +26,7 @@ _FULL_BAR = 6.0  # a word with this weight is 400 times as common in one class a
 
 
 class _WeightBar(QStyledItemDelegate):
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         cell = QRectF(option.rect)
         area = QRectF(cell.x() + 16, cell.center().y() - 4, cell.width() - 32, 8)
@@ -64,7 +58,7 @@ class WordTable(QWidget):
 
     def refresh(self) -> None:
         prefix = self._search.text().strip()
-        self._session.run(
+        self._session.read(
             lambda library: library.words(prefix, LISTED_WORDS),
             self._show_words,
             owner=self,

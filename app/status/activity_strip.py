@@ -1,5 +1,8 @@
 """The strip along the bottom of the window: the latest notice, and the progress of long work."""
 
+import time
+
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
@@ -8,6 +11,8 @@ from ..core.values import Notice, Task
 from ..widgets.basic import ElidedLabel, button
 from ..wording import number, tr
 
+REPAINT_MILLISECONDS = 100
+QUICK_SECONDS = 0.2  # a click that ends sooner shows no progress
 STEPS = 1000  # a progress bar counts in 32 bits, and imports count bytes
 
 
@@ -31,6 +36,8 @@ class ActivityStrip(QFrame):
         for part in (self._title, self._bar, self._cancel):
             layout.addWidget(part)
         self.setFixedHeight(self.fontMetrics().height() + 16)
+        self._repaint = QTimer(self, singleShot=True, interval=REPAINT_MILLISECONDS)
+        self._repaint.timeout.connect(self._show_task)
         session.noticed.connect(self._show_notice)
         session.leaving.connect(self._clear)
         session.changed.connect(self._show_task)
@@ -54,11 +61,14 @@ class ActivityStrip(QFrame):
             self._notice.pressed()
 
     def _task(self) -> Task | None:
-        """The newest task that has begun, since it is the one that is running, else the first."""
-        shown = [task for task in self._session.tasks if task.title]
-        return next((task for task in reversed(shown) if task.done), shown[0] if shown else None)
+        """The newest task that is worth showing."""
+        slow = time.monotonic() - QUICK_SECONDS
+        titled = (task for task in reversed(self._session.tasks) if task.title)
+        return next((task for task in titled if task.cancellable or task.started < slow), None)
 
     def _show_task(self) -> None:
+        if self._session.tasks:
+            self._repaint.start()
         task = self._task()
         self._bar.setVisible(task is not None)
         self._cancel.setVisible(task is not None and task.cancellable and not task.cancelled)

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt, Signal
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QObject, QStandardPaths
+from PySide6.QtWidgets import QWidget
 
-from nbcore.errors import DamagedLibraryError, HamlightError
-
-from ..widgets.dialogs import MessageDialog, ask, tell
+from nbcore.errors import CancelledError, DamagedLibraryError, HamlightError
+from ..widgets.dialogs import MessageDialog, ask, frontmost, tell
 from ..wording import tr
 
 LOG_BYTES = 1_000_000
@@ -48,15 +47,14 @@ def _open_private(path: str, flags: int) -> int:
 class FailureReporter(QObject):
     """Shows one failure at a time, since a fault in painting would otherwise open hundreds."""
 
-    happened = Signal(object)  # BaseException, from any thread
-
     def __init__(self, window: QWidget, recover: Callable[[], object]) -> None:
         super().__init__(window)
         self._window = window
         self._recover = recover
-        self.happened.connect(self.show, Qt.ConnectionType.QueuedConnection)
 
     def show(self, error: BaseException) -> None:
+        if isinstance(error, CancelledError):
+            return
         damaged = isinstance(error, DamagedLibraryError)
         if damaged:
             heading, text = tr("Your library is damaged"), f"{error}\n\n{recovery_offer()}"
@@ -67,7 +65,7 @@ class FailureReporter(QObject):
         dialogs = self._window.findChildren(MessageDialog)
         if any(dialog.isVisible() and dialog.accessibleName() == heading for dialog in dialogs):
             return
-        parent = QApplication.activeModalWidget() or self._window
+        parent = frontmost(self._window)
         if damaged:
             ask(parent, heading, text, tr("Recover"), self._recover)
         else:

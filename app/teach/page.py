@@ -66,15 +66,15 @@ class TeachPage(QWidget):
 
     def _ask(self) -> None:
         if self.isVisible():
-            self._session.run(self._questions.question, self._show, owner=self, key="teach")
+            self._session.read(self._questions.question, self._show, owner=self, key="teach")
 
     def _skip(self) -> None:
         questions, ids = self._questions, self._selection.ids
-        self._session.run(lambda _: questions.skip(ids))
+        self._session.read(lambda _: questions.skip(ids))
         self._ask()
 
     def _ask_skipped(self) -> None:
-        self._session.run(lambda _: self._questions.forget_skips())
+        self._session.read(lambda _: self._questions.forget_skips())
         self._ask()
 
     def _show(self, question: TeachQuestion) -> None:

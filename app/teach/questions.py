@@ -1,11 +1,8 @@
 """Chooses what Teach shows. It is used only on the library's thread."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from nbcore import Library
+from nbcore import Library
 
 
 class TeachQuestion(NamedTuple):

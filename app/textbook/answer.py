@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from nbcore.textbook.calculation import Calculation
 from nbcore.textbook.exact import in_brief
-
 from ..theme.colours import colours
 from ..theme.painting import font, paint_bar
 from ..widgets.basic import label

@@ -17,7 +17,6 @@ from nbcore.errors import HamlightError
 from nbcore.textbook.calculation import calculate
 from nbcore.textbook.examples import WORKED_EXAMPLES, WORKED_QUERY
 from nbcore.textbook.spreadsheet import read_examples
-
 from ..widgets.basic import ElidedLabel, button, label
 from ..widgets.dialogs import present, tell
 from ..wording import model_name, tr

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 from nbcore.textbook.calculation import Calculation
 from nbcore.textbook.exact import log_text
 from nbcore.textbook.steps import Step, steps
-
 from ..theme.painting import font
 from ..wording import number, tr
 

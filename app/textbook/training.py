@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QVBoxLayout, 
 from nbcore.results import Label
 from nbcore.textbook.calculation import count
 from nbcore.textbook.examples import Example
-
 from ..widgets.basic import label
 from ..wording import counted, messages, tr
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from ..wording import tr
 from .basic import label
@@ -39,6 +39,11 @@ def close_button(dialog: QDialog) -> QDialogButtonBox:
     buttons.addButton(tr("Close"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
     buttons.rejected.connect(dialog.reject)
     return buttons
+
+
+def frontmost(window: QWidget) -> QWidget:
+    """The parent for a dialog that the user did not ask for, so that no other can cover it."""
+    return QApplication.activeModalWidget() or window
 
 
 def present(dialog: QDialog) -> None:

@@ -31,12 +31,12 @@ def keep_preferences_in(folder):
 
 
 @pytest.fixture
-def open_session(qtbot):
+def open_session(qapp):
     """Gives a controller on the library at a path, such as `trained.path`."""
     opened = []
 
     def open_at(path):
-        session = LibrarySession()
+        session = LibrarySession(qapp)
         opened.append(session)
         session.open(path)
         settle(session)
@@ -45,6 +45,7 @@ def open_session(qtbot):
     yield open_at
     for session in opened:
         session.close()
+        session.deleteLater()
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from app.services import account_sync as sync
 from app.services import folder_watching as watching
 from app.services import tray
-from nbcore.imap import account_sync, passwords, planning
+from nbcore.imap import account_sync, passwords
+from nbcore.operations import move_planning
 from tests import mailbag
 from tests.app import driver
 from tests.dovecot import JUNK, PASSWORD, dovecot, mail, memory_keyring  # noqa: F401
@@ -138,7 +139,7 @@ def test_a_password_is_asked_for_until_it_is_right(account, open_window):
 
 
 def test_a_burst_asks_before_it_moves(account, open_window):
-    account.mail.deliver(*mailbag.spam(planning.BURST_FLOOR + 5, start=100))
+    account.mail.deliver(*mailbag.spam(move_planning.BURST_FLOOR + 5, start=100))
     user = open_window(account.library.path)
     question = dialog_saying(user, "Unusually much spam")
     assert account.mail.subjects(JUNK) == []

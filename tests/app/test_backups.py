@@ -4,8 +4,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
+from app.widgets.dialogs import MessageDialog
 from nbcore import Library
 from tests.app import driver
+from tests.nbcore.recovery import harm
 
 
 @pytest.fixture
@@ -60,9 +62,7 @@ def test_labels_are_put_back_from_an_automatic_copy(open_window, path):
 
 def test_a_damaged_library_is_set_aside_and_recovered(open_window, trained, path):
     newest = trained.messages()[0].subject
-    with path.open("r+b") as file:
-        file.seek(100)  # past the file's header, into the list of its tables
-        file.write(b"\xff" * 8)
+    harm.ruin(path, *harm.pages(path, "settings"))
     damaged = path.read_bytes()
     user = open_window(path)
     assert "Your library is damaged" in user.sees
@@ -71,6 +71,16 @@ def test_a_damaged_library_is_set_aside_and_recovered(open_window, trained, path
     assert "Messages recovered" in user.answer("OK")
     assert any(p.is_file() and p.read_bytes() == damaged for p in path.parent.rglob("*"))
     assert (user.listed, user.subject) == (100, newest)
+    assert "30 spam, 30 ham" in user.sees
+
+
+def test_damage_met_later_is_recovered_and_lost_sources_are_mentioned(open_window, path):
+    harm.ruin(path, *harm.pages(path, "watches"))
+    user = open_window(path)
+    assert user.listed == 100
+    assert "Your library is damaged" in user.answer("Recover")
+    assert "watched folders may have been lost" in user.answer("OK")
+    assert not user.window.findChildren(MessageDialog)
     assert "30 spam, 30 ham" in user.sees
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from nbcore.errors import CancelledError
 from tests.app import driver
 from tests.app.looking import named, rows
 from tests.nbcore.sources.making import mail, mailbox, write
@@ -144,18 +145,23 @@ def test_a_folder_can_be_chosen_and_cancelling_imports_nothing(newcomer, library
 
 
 def test_a_stopped_import_says_so_and_can_be_finished(newcomer, library, monkeypatch):
-    session, import_mail = newcomer.window.session, type(library).import_mail
+    session, import_steps = newcomer.window.session, type(library).import_steps
 
-    def stopped_once_begun(*arguments, progress, **options):
-        def press_cancel(done, total):
-            if total:
-                next(task for task in session.tasks if task.title).cancel()
-            progress(done, total)
-
-        return import_mail(*arguments, progress=press_cancel, **options)
+    def stopped_once_begun(*arguments, **options):
+        steps = import_steps(*arguments, **options)
+        position = next(steps)
+        next(task for task in session.tasks if task.title).cancel()
+        try:
+            yield position
+        except CancelledError as cancel:
+            try:
+                yield steps.throw(cancel)
+            except StopIteration as end:
+                return end.value
+        return (yield from steps)
 
     with monkeypatch.context() as patch:
-        patch.setattr(type(library), "import_mail", stopped_once_begun)
+        patch.setattr(type(library), "import_steps", stopped_once_begun)
         preview_thunderbird(newcomer)
         newcomer.answer("Import")
     assert "Import the same mail again to go on." in newcomer.sees

@@ -91,8 +91,8 @@ def test_a_label_from_a_command_appears(user, trained, hamlight):
 def test_a_run_of_clicks_causes_one_rescore(user, monkeypatch):
     user.go_to("Unlabelled")
     user.wait_for_counts()
-    calls, rescore = [], Library.rescore
-    monkeypatch.setattr(Library, "rescore", lambda *given: calls.append(rescore(*given)))
+    calls, rescore = [], Library.rescore_steps
+    monkeypatch.setattr(Library, "rescore_steps", lambda own: calls.append(own) or rescore(own))
     for _ in range(6):
         user.window.commands.spam.trigger()
         user.window.commands.next.trigger()

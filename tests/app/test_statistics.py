@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from app.core.values import Change
 from app.statistics.accuracy import AccuracyPanel
 from app.statistics.figures import BINS, summarise
 from app.statistics.page import StatisticsPage
@@ -101,7 +100,7 @@ def test_a_click_adds_to_the_figures(open_page, trained):
     before = len(trained.predictions())
     (row,) = trained.messages(only="unlabelled", limit=1)
     page, session = open_page(trained)
-    session.run(lambda library: library.mark([row.id], "spam"), changes=Change.LABELS)
+    session.run(lambda library: library.mark([row.id], "spam"))
     settle(session)
     assert f"Based on {before + 1} message" in shown_text(page)
 

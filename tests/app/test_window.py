@@ -54,20 +54,6 @@ def test_mail_dropped_on_the_sample_goes_to_the_users_library(open_window, libra
     assert user.listed == library.stats().messages == 3
 
 
-def test_a_click_goes_ahead_of_long_work_which_can_be_cancelled(user, trained):
-    def endless(library, progress):
-        while True:
-            progress(1, 2)
-            threading.Event().wait(0.01)
-
-    user.window.session.run_long("Working hard…", endless)
-    user.window.commands.ham.trigger()
-    driver.wait_until(lambda: "Your label: Ham" in user.rows[0])
-    assert "Working hard…" in user.sees
-    user.click("Cancel")
-    assert "Working hard…" not in user.sees
-
-
 @pytest.fixture
 def sql_threads(trained, monkeypatch):
     """The name of each thread on which SQLite runs a statement, in libraries opened from now on."""

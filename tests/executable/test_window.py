@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from app import resources
+from tests import mailbag
+from tests.nbcore.recovery import harm
 from tests.shipping.screen import LARGE_BARS, READER, ROW_BARS, Screen, eventually
 
 BUTTONS = {"spam": (155, 47), "ham": (240, 47)}
@@ -84,3 +86,26 @@ def test_every_page_and_dialog_is_in_the_bundle(executable, screen, tmp_path):
         screen.press("a")
         screen.focus("About Hamlight")
         screen.press("Escape")
+
+
+def test_it_does_the_main_job_on_a_library_in_format_1(executable, screen, tmp_path):
+    def labels():
+        return {row["id"]: row["label"] for row in executable.json("list")}
+
+    harm.sample(executable.library)
+    with screen.running(executable.command()):  # the window is what updates it
+        before = labels()
+        newest = next(iter(before))
+        label = "ham" if before[newest] == "spam" else "spam"
+        screen.click(*FIRST_ROW)
+        screen.settle()
+        screen.click(*BUTTONS[label])
+        eventually(lambda: labels() == before | {newest: label})
+    assert {"spam", "ham"} <= set(before.values())
+    executable.run("undo")
+    assert labels() == before
+    for label, make in (("spam", mailbag.spam), ("ham", mailbag.ham)):
+        (tmp_path / label).write_bytes(mailbag.mbox(make(300, start=1000)))
+        assert executable.json("import", tmp_path / label, "--label", label)[0]["added"] == 300
+    assert b"X-Hamlight: spam" in executable.run("filter", given=mailbag.spam(1, start=3000)[0])
+    executable.run("check")

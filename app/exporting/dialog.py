@@ -4,15 +4,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QRadioButton, QWidget
 
-from nbcore.export.writers import ExportFormat
-
+from nbcore.results import ExportFormat
 from ..core.session import LibrarySession
-from ..widgets.dialogs import MessageDialog, present
+from ..widgets.dialogs import MessageDialog
 from ..wording import messages, tr
-
-
-def export(session: LibrarySession, parent: QWidget, ids: list[int]) -> None:
-    present(ExportDialog(session, parent, ids))
 
 
 class ExportDialog(MessageDialog):
@@ -49,7 +44,7 @@ class ExportDialog(MessageDialog):
         session, ids, path = self._session, self._ids, Path(name)
         overwrite = is_file and path.exists()
         done = tr("Exported {count} to {path}.")
-        session.run_long(
+        session.read_beside(
             tr("Exporting…"),
             lambda library, progress: library.export(ids, path, kind, overwrite, progress),
             lambda count: session.notify(done.format(count=messages(count), path=path)),

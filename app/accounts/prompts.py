@@ -1,0 +1,54 @@
+"""Brings what the accounts report to the user."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from nbcore.account_values import Account, SyncSummary
+from ..core.session import LibrarySession
+from ..rules.trust import TrustDialog
+from ..services.account_sync import AccountSync
+from ..widgets.dialogs import frontmost, present
+from ..wording import messages, tr
+from .move_log import MoveLog
+from .move_preview import review_moves
+
+
+class AccountPrompts(QObject):
+    def __init__(self, session: LibrarySession, sync: AccountSync, window: QWidget) -> None:
+        super().__init__(window)
+        self._session = session
+        self._sync = sync
+        self._window = window
+        sync.password_needed.connect(self._ask_password)
+        sync.paused.connect(self._review_burst)
+        sync.first_synced.connect(self._welcome)
+        sync.moved.connect(self._mention_moves)
+
+    def _ask_password(self, account: Account, refusal: str) -> None:
+        from .password import PasswordDialog  # it loads the keyring
+
+        entered = partial(self._sync.sign_in, account)
+        present(PasswordDialog(frontmost(self._window), account.server, refusal, entered))
+
+    def _review_burst(self, account: Account) -> None:
+        review_moves(self._session, frontmost(self._window), account, self._sync.sync_now)
+
+    def _welcome(self, account: Account) -> None:
+        def offer(people: list[str]) -> None:
+            self._session.notify(
+                tr("The mail of {account} is in.").format(account=account.server.name),
+                tr("Trust People I Have Written To…") if people else "",
+                lambda: present(TrustDialog(self._session, self._window, people)),
+            )
+
+        self._session.read(lambda library: library.rules.correspondents(), offer)
+
+    def _mention_moves(self, account: Account, summary: SyncSummary) -> None:
+        text = tr("Moved {count} to Junk.") if summary.moved else tr("Put {count} back.")
+        self._session.notify(
+            text.format(count=messages(summary.moved or summary.returned)),
+            tr("Show Moves"),
+            lambda: present(MoveLog(self._session, self._window, account, self._sync)),
+        )
