@@ -168,7 +168,9 @@ class BatchWriter:
                 claim = NO_CLAIM if old and claim == (old.sign, old.origin) else claim
                 is_news = True
             if is_news and claim.origin:
-                location = with_claim(location._replace(action=self._action), claim, newest)
+                location = with_claim(
+                    location._replace(action=self._action), claim, arrival.is_later, newest
+                )
             if self._action and is_news:
                 self._tally.touched.add(id)
             if arrival.message.role == "sent" and not (old and old.role == "sent"):

@@ -76,7 +76,7 @@ def observe(core: Core, claims: Mapping[tuple[int, int], Claim]) -> int:
         id = location.message
         claim = allowed(claims.get((id, location.folder), Claim()), records[id].flags)
         if claim.origin:
-            locations.put(core.db, [with_claim(location._replace(action=0), claim, newest)])
+            locations.put(core.db, [with_claim(location._replace(action=0), claim, True, newest)])
             targets[id] = resolve(targets.get(id) or labels[id], claim, True)
     changed = sum(target.sign != labels.sign[id] for id, target in targets.items())
     core.trainer.relabel(targets)
@@ -84,10 +84,14 @@ def observe(core: Core, claims: Mapping[tuple[int, int], Claim]) -> int:
     return int(changed)
 
 
-def with_claim(location: LocationRecord, claim: Claim, newest_action: int) -> LocationRecord:
+def with_claim(
+    location: LocationRecord, claim: Claim, is_later: bool, newest_action: int
+) -> LocationRecord:
     after = 0 if newest_action == location.action else newest_action
     sign, origin = claim
-    return location._replace(sign=sign, origin=origin, after_action=after, claimed=time.time())
+    return location._replace(
+        sign=sign, origin=origin, after_action=after, claimed=time.time(), is_later=is_later
+    )
 
 
 def _record_predictions(core: Core, ids: list[int]) -> None:

@@ -66,7 +66,7 @@ def _repeat_later_claims(
     for location in locations.claims_since(core.db, action):
         if (id := location.message) in targets:
             before, claim = targets[id], Claim(location.sign, location.origin)
-            targets[id] = resolve(before, claim, is_later=not location.action)
+            targets[id] = resolve(before, claim, location.is_later)
             if location.action and not redo:
                 by_import[location.action][id] = before, targets[id]
     for earlier, changes in by_import.items():  # what undoing those must now take back

@@ -28,6 +28,7 @@ CREATE TABLE locations (
     origin INTEGER NOT NULL,
     after_action INTEGER NOT NULL,  -- the newest action when the claim was made, unless its own
     claimed REAL,  -- when that was
+    is_later INTEGER NOT NULL,  -- it was seen being made, and not found lying there
     UNIQUE (message, folder)
 );
 CREATE INDEX locations_by_folder ON locations (folder, role);
@@ -62,6 +63,7 @@ class LocationRecord(NamedTuple):
     origin: int = 0
     after_action: int = 0
     claimed: float | None = None
+    is_later: bool = False
 
 
 _COLUMNS = ", ".join(LocationRecord._fields)

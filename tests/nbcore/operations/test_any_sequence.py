@@ -14,7 +14,7 @@ from itertools import accumulate, count
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -265,6 +265,6 @@ def test_any_sequence_leaves_the_right_mail_labels_and_counts(monkeypatch):
     monkeypatch.setattr("nbcore.parsing.batch._BATCH_BYTES", 600)
     monkeypatch.setattr("nbcore.parsing.queue._WORTH_WORKERS", 99)
     examples = int(os.environ.get("HAMLIGHT_SEQUENCES", 15))
-    run_state_machine_as_test(
-        Machine, settings=settings(max_examples=examples, stateful_step_count=30)
-    )
+    # Shrinking would take minutes, and a sequence this short can be read as it is.
+    chosen = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])
+    run_state_machine_as_test(Machine, settings=chosen)
