@@ -8,6 +8,7 @@ from nbcore.errors import HamlightError
 from nbcore.results import Row, Skipped
 
 Security = Literal["tls", "starttls"]
+SignIn = Literal["password", "oauth"]
 Moving = Literal["off", "on", "paused"]
 # Into Junk: "label" (the user's click), "verdict" (anything else that makes it spam).
 # Back to the inbox: "ham" (so labelled), "undo", "unlabelled" (its spam label was taken away).
@@ -38,6 +39,8 @@ class Server:
     port: int = USUAL_PORTS["tls"]
     security: Security = "tls"
     certificate: str = ""  # a PEM file to trust in place of the system's authorities
+    sign_in: SignIn = "password"
+    client_id: str = ""  # for OAuth
 
     @property
     def name(self) -> str:

@@ -17,7 +17,9 @@ CREATE TABLE accounts (
     security TEXT NOT NULL,
     certificate TEXT NOT NULL,
     moving TEXT NOT NULL DEFAULT 'off',  -- or 'on', or 'paused' by a burst of spam verdicts
-    synced INTEGER  -- when the last whole pass ended
+    synced INTEGER,  -- when the last pass ended
+    sign_in TEXT NOT NULL DEFAULT 'password',
+    client_id TEXT NOT NULL DEFAULT ''
 );
 CREATE TABLE remote_folders (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -32,6 +34,8 @@ CREATE TABLE remote_folders (
 );
 """
 
+_SERVER = "host, username, port, security, certificate, sign_in, client_id"
+
 
 class StoredFolder(NamedTuple):
     id: int
@@ -44,7 +48,7 @@ class StoredFolder(NamedTuple):
 
 
 def load(db: Database) -> list[Account]:
-    rows = db.rows("SELECT * FROM accounts ORDER BY id")
+    rows = db.rows(f"SELECT id, {_SERVER}, moving, synced FROM accounts ORDER BY id")
     return [Account(id, Server(*server), moving, synced) for id, *server, moving, synced in rows]
 
 
@@ -56,14 +60,12 @@ def get(db: Database, id: int) -> Account:
 
 
 def add(db: Database, server: Server) -> int:
-    sql = """INSERT INTO accounts (host, username, port, security, certificate)
-             VALUES (?, ?, ?, ?, ?) RETURNING id"""
+    sql = f"INSERT INTO accounts ({_SERVER}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
     return int(db.value(sql, astuple(server)))
 
 
 def change(db: Database, account: int, server: Server) -> None:
-    sql = """UPDATE accounts SET (host, username, port, security, certificate) = (?, ?, ?, ?, ?)
-             WHERE id = ?"""
+    sql = f"UPDATE accounts SET ({_SERVER}) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
     db.execute(sql, [*astuple(server), account])
 
 

@@ -29,6 +29,8 @@ def to_format2(db: Database) -> None:
         ALTER TABLE deliveries RENAME place TO side;
         ALTER TABLE deliveries ADD first_seen INTEGER NOT NULL DEFAULT 0;
         UPDATE deliveries SET first_seen = unixepoch(), side = iif(side = 'moved', 'junk', side);
+        ALTER TABLE accounts ADD sign_in TEXT NOT NULL DEFAULT 'password';
+        ALTER TABLE accounts ADD client_id TEXT NOT NULL DEFAULT '';
         ALTER TABLE remote_copies ADD seen INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE watched_folders ADD newest_change INTEGER NOT NULL DEFAULT 0;
         DROP TABLE shelves;
