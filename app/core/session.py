@@ -52,7 +52,7 @@ class LibrarySession(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.path: Path | None = None
-        self.is_sample = False
+        self.is_sample = self.is_upgrading = False
         self.state: LibraryStatus | None = None
         self.failure: Exception | None = None  # why there is no library
         self.tasks: list[Task] = []
@@ -65,10 +65,6 @@ class LibrarySession(QObject):
     @property
     def idle(self) -> bool:
         return self._worker.queue.idle and threads.all_delivered()
-
-    @property
-    def is_upgrading(self) -> bool:
-        return self._opening in self.tasks and bool(self._opening.title)
 
     # Opening and closing.
 
@@ -199,19 +195,25 @@ class LibrarySession(QObject):
         old, self._worker = self._worker, LibraryWorker(partial(self._post, self._show_change))
         self._worker.prepare(old.queue.thread.join)
         self.state = self.failure = None
+        self.is_upgrading = False
         self.leaving.emit()
 
     def _open(self, path: Path, sample: bool) -> None:
         def progress(done: int, total: int) -> None:
-            if not task.title:
-                task.title = tr("Updating your library…")
-                self._post(self.upgrading.emit)
+            if not (task.done or task.total):
+                self._post(show_upgrading)
             task.report(done, total)
+
+        def show_upgrading() -> None:
+            if task is self._opening and not self.is_upgrading:
+                self.is_upgrading = True
+                self.upgrading.emit()
 
         def show(future: Future[LibraryStatus]) -> None:
             self._end(task)
             if task is not self._opening:
                 return
+            self.is_upgrading = False
             if isinstance(error := future.exception(), Exception):
                 self.path, self.is_sample, self.failure = None, False, error
                 self.open_failed.emit(error)
@@ -220,7 +222,7 @@ class LibrarySession(QObject):
                 self.opened.emit()
                 self.changed.emit(Change.EVERYTHING)
 
-        task = self._opening = Task("", cancellable=False)
+        task = self._opening = Task(tr("Opening your library…"), cancellable=False)
         self._begin(task)
         self._worker.open(path, progress).add_done_callback(partial(self._post, show))
 

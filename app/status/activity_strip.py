@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar
 
@@ -12,7 +12,7 @@ from ..widgets.basic import ElidedLabel, button
 from ..wording import number, tr
 
 REPAINT_MILLISECONDS = 100
-QUICK_SECONDS = 0.2  # a click that ends sooner shows no progress
+QUICK_SECONDS = 0.3  # a click or an opening that ends sooner shows no progress
 STEPS = 1000  # a progress bar counts in 32 bits, and imports count bytes
 
 
@@ -28,6 +28,8 @@ class ActivityStrip(QFrame):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)
         self._cancel = button(tr("Cancel"), self._cancel_task, "link")
+        for link in (self._button, self._cancel):  # or hiding one would send keys to the search
+            link.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(16, 0, 16, 0)
         layout.addWidget(self._text)
@@ -61,10 +63,11 @@ class ActivityStrip(QFrame):
             self._notice.pressed()
 
     def _task(self) -> Task | None:
-        """The newest task that is worth showing."""
+        """The oldest task that is worth showing, unless the user is waiting for a click."""
         slow = time.monotonic() - QUICK_SECONDS
-        titled = (task for task in reversed(self._session.tasks) if task.title)
-        return next((task for task in titled if task.cancellable or task.started < slow), None)
+        titled = [task for task in self._session.tasks if task.title]
+        blocking = [task for task in titled if not task.cancellable and task.started < slow]
+        return next(iter(blocking or [task for task in titled if task.cancellable]), None)
 
     def _show_task(self) -> None:
         if self._session.tasks:

@@ -1,6 +1,8 @@
 """The order of work, closing, and what the window does about damage and old libraries."""
 
 import os
+import signal
+import subprocess
 import sys
 import threading
 
@@ -78,6 +80,7 @@ def test_a_click_goes_ahead_of_long_work_which_can_be_cancelled(user):
     assert "Working hard…" in user.sees
     user.click("Cancel")
     assert "Working hard…" not in user.sees
+    assert user.named("Messages").hasFocus()
 
 
 @pytest.mark.parametrize("leaving", ["quit", "sample"])
@@ -100,6 +103,19 @@ def test_the_last_clicks_are_stored_and_long_work_tidies_up(user, trained, leavi
     user.quit() if leaving == "quit" else user.choose("File", "Try Sample Mail")
     assert tidied == [100]
     assert trained.stats().spam == 100
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_a_request_to_end_closes_the_library_properly(command_line, tmp_path):
+    log = tmp_path / "library.db-wal"
+    with subprocess.Popen(command_line, env=os.environ | {"HOME": str(tmp_path)}) as program:
+        try:
+            driver.wait_until(log.exists)
+            program.send_signal(signal.SIGTERM)
+            assert program.wait(driver.PATIENCE_SECONDS) == 0
+        finally:
+            program.kill()
+    assert not log.exists()
 
 
 def damage(*_, **__):
@@ -139,7 +155,8 @@ def test_an_old_library_shows_its_progress_and_opens(open_window, library, tmp_p
     monkeypatch.setattr(Library, "__init__", slowly)
     user.window.session.open(old)
     try:
-        driver.wait_until(lambda: user.sees.count("Updating your library…") == 2)
+        driver.wait_until(lambda: "Updating your library…" in user.sees)
+        driver.wait_until(lambda: "Opening your library…" in user.sees)
     finally:
         released.set()
     user.wait()
