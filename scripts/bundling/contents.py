@@ -50,7 +50,9 @@ _FROM_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
 # PyInstaller leaves these to the system for the sake of graphics drivers, which we never load.
 _ALSO_BUNDLED = ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0", "libxcb.so.1")
 # Not every library: strip breaks some whose wheels were patched after linking, as NumPy's were.
-_WITH_SYMBOLS = re.compile(r"libpython|lib-dynload|zstandard|pypff|cryptography|selectolax|apsw")
+_WITH_SYMBOLS = re.compile(
+    r"libpython|lib-dynload|zstandard|pypff|cryptography|selectolax|apsw|chardet|mypyc|pslr"
+)
 _UNDER_THE_GPL = re.compile(
     r"readline|gdbm|virtualkeyboard|Qt6?(Charts|Graphs|DataVis|Quick3D|Lottie|WaylandCompositor)",
     re.IGNORECASE,
@@ -86,7 +88,8 @@ def shrink(binaries: list[Entry], folder: Path) -> list[Entry]:
         if "libicudata" in name:
             source = str(icu.write_small_copy(Path(source), folder))
         elif _WITH_SYMBOLS.search(name):
-            source = str(shutil.copy(source, folder))
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)  # many are called __init__
+            source = str(shutil.copy(source, folder / name))
             subprocess.run(["strip", "--strip-unneeded", source], check=True)
         shrunk.append((name, source, kind))
     return shrunk

@@ -57,6 +57,12 @@ def test_it_knows_charsets_that_python_loads_on_demand(executable):
     assert executable.json("explain", executable.home / "bill.eml")[0]["text"].strip() == "請求書"
 
 
+def test_it_detects_a_charset_that_is_not_declared(executable):
+    text = "Здравствуйте! Высылаю вам счёт за прошлый месяц, прошу оплатить его до пятницы."
+    (executable.home / "bill.eml").write_bytes(b"Subject: x\n\n" + text.encode("koi8-r"))
+    assert executable.json("explain", executable.home / "bill.eml")[0]["text"].strip() == text
+
+
 def test_it_learns_a_large_mailbox_and_filters_with_it(executable, mail):
     for label, make in (("spam", mailbag.spam), ("ham", mailbag.ham)):
         (mail / label).write_bytes(mailbag.mbox(make(3000)))
