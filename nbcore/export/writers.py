@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from nbcore.errors import HamlightError
 from nbcore.results import ExportFormat
+from nbcore.sources.recognise import EXPORT_SEPARATOR, HEAD_BYTES, kind_of
 
+_HEADER = re.compile(rb"(?!BZh)[A-Za-z][\w-]*:")  # "BZh" begins a compressed file
 _LOOKS_LIKE_SEPARATOR = re.compile(rb"\n(?=>*From )")
 # Left in, a message's own envelope line would hide the separator before it from a reader.
 _BEFORE_HEADERS = re.compile(rb"\A(?:\xef\xbb\xbf)?(?:>?From (?![ \t]*:)[^\r\n]*(?:\r\n?|\n))*")
@@ -63,18 +65,30 @@ def _refuse_if_taken(destination: Path, kind: ExportFormat, overwrite: bool) -> 
 
 
 def _write_mbox(messages: Iterable[Outgoing], path: Path) -> int:
-    """The mboxrd dialect, whose escapes can be taken off again without doubt."""
     count = 0
     with open(path, "xb", opener=_owner_only) as file:
         for message in messages:
-            file.write(f"From MAILER-DAEMON {message.date.ctime()}\n".encode())
-            raw = _BEFORE_HEADERS.sub(b"", message.raw, count=1)
-            file.write(_LOOKS_LIKE_SEPARATOR.sub(b"\n>", raw))
-            file.write(b"\n" if raw.endswith(b"\n") else b"\n\n")
+            file.writelines(_in_mbox(message))
             count += 1
         file.flush()
         os.fsync(file.fileno())
     return count
+
+
+def _in_mbox(message: Outgoing) -> list[bytes]:
+    """The mboxrd dialect, whose escapes can be taken off again without doubt."""
+    raw = _BEFORE_HEADERS.sub(b"", message.raw, count=1) or b"\n" + message.raw
+    return [
+        EXPORT_SEPARATOR + f"{message.date.ctime()}\n".encode(),
+        _LOOKS_LIKE_SEPARATOR.sub(b"\n>", raw),
+        b"\n" if raw.endswith(b"\n") else b"\n\n",
+    ]
+
+
+def _in_file(message: Outgoing) -> list[bytes]:
+    """A message that would be taken for something else goes as an mbox of one."""
+    is_plain = _HEADER.match(message.raw) and kind_of(message.raw[:HEAD_BYTES]) == "message"
+    return [message.raw] if is_plain else _in_mbox(message)
 
 
 def _write_folder(messages: Iterable[Outgoing], folder: Path, kind: ExportFormat) -> int:
@@ -89,7 +103,7 @@ def _write_folder(messages: Iterable[Outgoing], folder: Path, kind: ExportFormat
         else:
             path = folder / f"{message.date.date()}-{message.id}.eml"
         with open(path, "xb", opener=_owner_only) as file:
-            file.write(message.raw)
+            file.writelines(_in_file(message))
         count += 1
     return count
 

@@ -3,6 +3,7 @@
 from nbcore.sources.contents import read_stream
 from nbcore.sources.discovery import find_folders
 from nbcore.sources.folder import Folder, RawMessage
+from nbcore.sources.own_stamp import is_stamped
 from nbcore.sources.programs import MailProgram, mail_programs
 from nbcore.sources.roles import Role, role_of
 
@@ -12,6 +13,7 @@ __all__ = [
     "RawMessage",
     "Role",
     "find_folders",
+    "is_stamped",
     "mail_programs",
     "read_stream",
     "role_of",

@@ -1,15 +1,18 @@
 """Mail inside .zip and .tar files, such as Gmail's Takeout. Nothing is written to disk."""
 
+import io
 import tarfile
 import zipfile
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
-from typing import IO, NamedTuple
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import PurePath, PurePosixPath
+from typing import IO, NamedTuple, TypeVar
 
-from nbcore.errors import LimitError, SourceError
+from nbcore.errors import LimitError
+from nbcore.mail.limits import MAX_MESSAGE_BYTES
+from nbcore.sources import proton
 from nbcore.sources.contents import read_contents
 from nbcore.sources.folder import (
     NOT_MAIL,
@@ -22,131 +25,126 @@ from nbcore.sources.folder import (
     unreadable,
 )
 from nbcore.sources.layout import folder_names, is_index, is_leftover, is_message_name
-from nbcore.sources.maildir import name_marks
+from nbcore.sources.maildir import has_flags
 from nbcore.sources.recognise import kind_of
-from nbcore.sources.roles import Role, role_within
+from nbcore.sources.roles import role_within
+from nbcore.sources.sidecars import Sidecars, index_of, is_sidecar
+from nbcore.sources.splitter import Splitter
+from nbcore.sources.thunderbird.index import Outline, outline
+from nbcore.sources.thunderbird.status import is_thunderbirds
 from nbcore.sources.unpacking import (
     READ_ERRORS,
     Allowance,
     expanded,
-    open_unpacked,
     unpacked,
-    unpacked_size,
 )
 
 # zipfile raises RuntimeError for features that it lacks, and ValueError for bad names.
-_ARCHIVE_ERRORS = (*READ_ERRORS, tarfile.TarError, zipfile.BadZipFile, RuntimeError, ValueError)
+ARCHIVE_ERRORS = (*READ_ERRORS, tarfile.TarError, zipfile.BadZipFile, RuntimeError, ValueError)
+T = TypeVar("T")
 
 
-class _Member(NamedTuple):
+class Member(NamedTuple):
     name: str
     size: int
     open: Callable[[], IO[bytes] | None]
 
+    @property
+    def path(self) -> PurePath:
+        return PurePosixPath(self.name.replace("\\", "/"))
+
+    @contextmanager
+    def unpacked(self, allowance: Allowance) -> Iterator[io.BufferedReader]:
+        with expanded(self.open(), allowance) as packed, unpacked(packed, allowance) as stream:
+            yield stream
+
 
 class Archive(Folder):
-    """All the mail in an archive, read in one pass. Each message has its own folder's role."""
+    """All the mail in an archive, read as a stream. Each message has its own folder's role."""
 
     is_mixed = True
 
     def holds_mail(self) -> bool:
         """Whether there is a message in it, or a reason why it cannot be read."""
-        return any(isinstance(item, RawMessage) or item.reason != NOT_MAIL for item in self.read())
+        items = self._read(Sidecars(lambda path: None))
+        return any(isinstance(item, RawMessage) or item.reason != NOT_MAIL for item in items)
 
     def read(self, bookmark: str = "", known: Known = never) -> Items:
+        return self._read(Sidecars(lambda path: self._sidecars.get(path)))
+
+    def _read(self, sidecars: Sidecars) -> Items:
         try:
             allowance = Allowance(self.path.stat().st_size)
             for member in self._members():
-                parts = member.name.replace("\\", "/").split("/")
+                parts = member.path.parts
                 if any(map(is_leftover, parts)) or _is_unfinished_delivery(parts):
                     continue
-                source = f"{self.key}/{printable(member.name)}"
                 try:
-                    if not known(source):
-                        yield from self._read_member(member, parts, source, allowance)
+                    yield from self._read_member(member, sidecars, allowance)
                 except LimitError:
                     raise
-                except _ARCHIVE_ERRORS as error:
-                    yield unreadable(source, error)
-        except _ARCHIVE_ERRORS as error:
+                except ARCHIVE_ERRORS as error:
+                    yield unreadable(self._source(member), error)
+        except ARCHIVE_ERRORS as error:
             yield unreadable(self.key, error)
 
-    def _read_member(
-        self, member: _Member, parts: list[str], source: str, allowance: Allowance
-    ) -> Items:
-        with expanded(member.open(), allowance) as packed, unpacked(packed, allowance) as stream:
-            in_maildir = parts[-2:-1] in (["cur"], ["new"])
-            is_mailbox = not is_message_name(source) and kind_of(stream.peek(), source) == "mbox"
-            if is_index(parts[-1]) and not is_mailbox:
+    def _read_member(self, member: Member, sidecars: Sidecars, allowance: Allowance) -> Items:
+        path = member.path
+        with member.unpacked(allowance) as stream:
+            head = stream.peek()
+            is_mailbox = not is_message_name(path.name) and kind_of(head, path.name) == "mbox"
+            if is_index(path.name) and not is_mailbox:
                 return
-            folders = parts if is_mailbox and not in_maildir else parts[:-1]
-            role = role_within([*self.name.split("/"), *folder_names(folders)])
-            marks = name_marks(parts[-1], {})
-            for item in read_contents(stream, source, role, member.size, one_message=bool(marks)):
-                if isinstance(item, RawMessage):
-                    item = item._replace(bookmark="")
-                    yield marks.on(item) if marks else item
-                else:
-                    yield item
+            is_folder = is_mailbox and path.parent.name not in ("cur", "new")
+            blank = self._blank(member, folder_names((path if is_folder else path.parent).parts))
+            index = None
+            if is_folder and is_thunderbirds(head):
+                index = sidecars.mbox_index(path, lambda: self._outlines.get(path, []))
+            items = read_contents(stream, blank, one_message=has_flags(path.name), index=index)
+            for item in items if is_folder else sidecars.flagged(path, items):
+                yield item._replace(bookmark="") if isinstance(item, RawMessage) else item
+
+    def _source(self, member: Member) -> str:
+        return f"{self.key}/{printable(member.name)}"
+
+    def _blank(self, member: Member, folders: list[str]) -> RawMessage:
+        role = role_within([*self.name.split("/"), *folders])
+        folder = printable("/".join(folders))
+        return RawMessage(b"", self._source(member), role, size=member.size, folder=folder)
+
+    # A .tar can only be read in order, so each of these takes a pass of its own when first needed.
+
+    @cached_property
+    def _sidecars(self) -> dict[PurePath, bytes]:
+        def content(path: PurePath, stream: IO[bytes]) -> bytes:
+            data = stream.read(MAX_MESSAGE_BYTES)
+            return proton.essentials(data) if path.name.endswith(proton.METADATA) else data
+
+        return self._gather(lambda path: is_sidecar(path.name), content)
+
+    @cached_property
+    def _outlines(self) -> dict[PurePath, list[Outline]]:
+        return self._gather(
+            lambda path: index_of(path) in self._sidecars,
+            lambda _, stream: list(map(outline, Splitter(stream))),
+        )
+
+    def _gather(
+        self, wanted: Callable[[PurePath], bool], read: Callable[[PurePath, IO[bytes]], T]
+    ) -> dict[PurePath, T]:
+        gathered: dict[PurePath, T] = {}
+        with suppress(*ARCHIVE_ERRORS):  # `read` reports them
+            allowance = Allowance(self.path.stat().st_size)
+            for member in self._members():
+                if wanted(member.path):
+                    with member.unpacked(allowance) as stream:
+                        gathered[member.path] = read(member.path, stream)
+        return gathered
 
     @abstractmethod
-    def _members(self) -> Iterator[_Member]:
+    def _members(self) -> Iterator[Member]:
         """The files in it that are not empty."""
 
 
-class Zip(Archive):
-    """A .zip file."""
-
-    def __init__(self, path: Path, name: str, role: Role) -> None:
-        super().__init__(path, name, role)
-        self.size = 0
-        with suppress(*_ARCHIVE_ERRORS):  # `read` reports them
-            self.size = sum(member.size for member in self._members() if _may_be_mail(member))
-
-    def _members(self) -> Iterator[_Member]:
-        try:
-            archive = zipfile.ZipFile(self.path)
-        except zipfile.BadZipFile as error:
-            raise SourceError("it is damaged, or has not finished downloading") from error
-        with archive:
-            entries = [entry for entry in archive.infolist() if entry.file_size]
-            Allowance(self.path.stat().st_size).spend(sum(entry.file_size for entry in entries))
-            for entry in entries:
-                yield _Member(
-                    entry.filename, entry.file_size, partial(_open_zipped, archive, entry)
-                )
-
-
-class Tar(Archive):
-    """A .tar file, which may be compressed."""
-
-    def __init__(self, path: Path, name: str, role: Role) -> None:
-        super().__init__(path, name, role)
-        self.size = unpacked_size(path)
-
-    def _members(self) -> Iterator[_Member]:
-        with open_unpacked(self.path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
-            for entry in archive:
-                if entry.isfile() and entry.size:
-                    yield _Member(entry.name, entry.size, partial(archive.extractfile, entry))
-
-
-def _open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
-    if entry.flag_bits & 1:
-        raise SourceError("it needs a password")
-    # zipfile expands the other methods in steps of unlimited size.
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise SourceError("it is compressed in an unusual way, so unpack the archive first")
-    return archive.open(entry)
-
-
-def _may_be_mail(member: _Member) -> bool:
-    """Keeps a Takeout's photographs and documents out of the estimate of its size."""
-    if member.size < 1 << 20:
-        return True
-    with expanded(member.open(), Allowance(member.size)) as stream:
-        return kind_of(stream.peek(), member.name) != "other" or member.name.endswith(".gz")
-
-
-def _is_unfinished_delivery(parts: list[str]) -> bool:
-    return parts[-2:-1] == ["tmp"] and parts[-1][:1].isdigit() and not is_message_name(parts[-1])
+def _is_unfinished_delivery(parts: tuple[str, ...]) -> bool:
+    return parts[-2:-1] == ("tmp",) and parts[-1][:1].isdigit() and not is_message_name(parts[-1])

@@ -4,17 +4,21 @@ import os
 import stat
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nbcore.errors import SourceError
 from nbcore.results import Progress, Skipped, no_progress
-from nbcore.sources.files import MessageFiles
+from nbcore.sources.files import Maildir, MessageFiles
 from nbcore.sources.folder import NOT_MAIL, Folder, printable, unreadable
 from nbcore.sources.layout import folder_names, is_index, is_leftover, is_message_name, is_storage
-from nbcore.sources.maildir import Maildir, name_marks
+from nbcore.sources.maildir import has_flags
 from nbcore.sources.mbox import Mbox
-from nbcore.sources.recognise import kind_of
+from nbcore.sources.recognise import Kind, kind_of
 from nbcore.sources.roles import Role, role_within
 from nbcore.sources.unpacking import READ_ERRORS, head_of
+
+if TYPE_CHECKING:
+    from nbcore.sources.archives import Archive
 
 Parts = tuple[str, ...]  # of a path, from the one that the user gave downwards
 
@@ -99,22 +103,20 @@ class _Search:
 
             kind = "msg" if is_msg(path) else "other"
         if kind in ("message", "emlx", "msg"):
-            maildir = name_marks(path.name, {}) is not None
+            maildir = has_flags(path.name)
             self._message(path, parts, size, Maildir if maildir else MessageFiles)
         elif kind == "mbox":
             self._keep(Mbox(path, *_name_and_role(path, parts), head))
         elif kind == "pst":
             from nbcore.sources.outlook.pst import pst_folders
 
-            for found in pst_folders(path):
-                if isinstance(found, Skipped):
-                    self.skipped.append(found)
+            for folder in pst_folders(path):
+                if isinstance(folder, Skipped):
+                    self.skipped.append(folder)
                 else:
-                    self._keep(found)
+                    self._keep(folder)
         elif kind in ("zip", "tar"):
-            from nbcore.sources.archives import Tar, Zip
-
-            archive = (Zip if kind == "zip" else Tar)(path, *_name_and_role(path, parts))
+            archive = _archive_class(path, kind)(path, *_name_and_role(path, parts))
             if archive.holds_mail():
                 self._keep(archive)
             else:
@@ -136,6 +138,16 @@ class _Search:
     def _keep(self, folder: Folder) -> None:
         self.folders.setdefault(folder.key, folder)
         self.finds += 1
+
+
+def _archive_class(path: Path, kind: Kind) -> "type[Archive]":
+    from nbcore.sources.archive_formats import Tar, Zip, is_olm
+
+    if kind == "zip" and is_olm(path):
+        from nbcore.sources.outlook.olm import Olm
+
+        return Olm
+    return Zip if kind == "zip" else Tar
 
 
 def _worth_visiting(directory: Path) -> list[str]:
@@ -167,7 +179,7 @@ def _is_maildir(file: Path) -> bool:
 
 def _is_one_message(path: Path, head: bytes, size: int) -> bool:
     """Whether a file with a "From " line is a saved message, rather than a folder."""
-    if is_message_name(path.name) or name_marks(path.name, {}):
+    if is_message_name(path.name) or has_flags(path.name):
         return True
     numbered = path.name.removeprefix("msg.") != path.name or path.name[0].isdigit()
     indexed = path.with_name(f"{path.name}.msf").exists()

@@ -1,16 +1,24 @@
-"""Folders with a file for each message: .eml, .emlx, .msg and MH."""
+"""Folders with a file for each message: .eml, .emlx, .msg, MH and Maildir."""
 
-import re
-from collections.abc import Iterator
-from contextlib import suppress
+import hashlib
 from functools import cached_property
 from pathlib import Path
 
 from nbcore.results import Progress, no_progress
+from nbcore.sources import maildir, proton
 from nbcore.sources.contents import read_contents
-from nbcore.sources.folder import Folder, Items, Known, RawMessage, never, printable, unreadable
-from nbcore.sources.marks import Marks
+from nbcore.sources.folder import (
+    Folder,
+    Items,
+    Known,
+    RawMessage,
+    file_signature,
+    never,
+    printable,
+    unreadable,
+)
 from nbcore.sources.roles import Role
+from nbcore.sources.sidecars import Sidecars, from_disk, sidecar_of
 from nbcore.sources.unpacking import READ_ERRORS, open_unpacked
 
 
@@ -23,6 +31,7 @@ class MessageFiles(Folder):
         super().__init__(path, name, role)
         self.files: dict[Path, int] = {}  # with their sizes
         self.size = 0
+        self.is_mixed = from_disk(path / proton.LABELS) is not None
 
     def add(self, file: Path, size: int) -> None:
         self.files[file] = size
@@ -32,38 +41,51 @@ class MessageFiles(Folder):
     def count(self, progress: Progress = no_progress) -> int:
         return len(self.files)
 
+    def signature(self) -> str:
+        sidecars = filter(None, dict.fromkeys(map(sidecar_of, self.files)))
+        digest = hashlib.blake2b(digest_size=16)
+        for path in (*self.files, *sidecars):
+            digest.update(f"{printable(path.name)} {file_signature(path)}\n".encode())
+        return digest.hexdigest()
+
     def read(self, bookmark: str = "", known: Known = never) -> Items:
+        sidecars = Sidecars(from_disk)
         for file, size in self.files.items():
-            if not known(printable(file)):
+            if known is never or _may_have_changed(file) or not known(printable(file)):
                 try:
-                    yield from self._read_file(file, size)
+                    yield from self._read_file(file, size, sidecars)
                 except READ_ERRORS as error:
                     yield unreadable(printable(file), error)
 
-    def _read_file(self, file: Path, size: int) -> Items:
+    def _read_file(self, file: Path, size: int, sidecars: Sidecars) -> Items:
+        blank = RawMessage(b"", printable(file), self.role, size=size)
         with open_unpacked(file) as stream:
-            for item in read_contents(
-                stream, printable(file), self.role, size, one_message=self.one_message_each
-            ):
-                marks = self._marks(file, item) if isinstance(item, RawMessage) else None
-                yield marks.on(item) if marks and isinstance(item, RawMessage) else item
+            items = read_contents(stream, blank, one_message=self.one_message_each)
+            yield from sidecars.flagged(file, items)
 
-    def _marks(self, file: Path, found: RawMessage) -> Marks | None:
-        """What the folder records about a message, outside the message."""
-        if file.name.isdecimal() and any(int(file.name) in run for run in self._wanted_in_mh):
-            return Marks(wanted=True)
-        return None
+
+class Maildir(MessageFiles):
+    """One Maildir folder, without its subfolders."""
+
+    one_message_each = True
+
+    def _read_file(self, file: Path, size: int, sidecars: Sidecars) -> Items:
+        try:
+            yield from super()._read_file(file, size, sidecars)
+        except FileNotFoundError:
+            # Reading or flagging a message renames its file.
+            renamed = self._current_names.get(maildir.without_flags(file.name))
+            if renamed is None:
+                raise
+            yield from super()._read_file(renamed, size, sidecars)
 
     @cached_property
-    def _wanted_in_mh(self) -> list[range]:
-        with suppress(OSError):
-            if (sequences := self.path / ".mh_sequences").is_file():
-                return list(_runs(sequences.read_text("latin-1")))
-        return []
+    def _current_names(self) -> dict[str, Path]:
+        return {maildir.without_flags(file.name): file for file in self.path.glob("cur/*")}
 
 
-def _runs(sequences: str) -> Iterator[range]:
-    """The message numbers in lines such as "replied: 2 5-7"."""
-    for line in re.findall(r"^(?:flagged|replied):(.*)", sequences, re.M):
-        for first, last in re.findall(r"(\d{1,9})(?:-(\d{1,9}))?", line):
-            yield range(int(first), int(last or first) + 1)
+def _may_have_changed(file: Path) -> bool:
+    """Whether knowing a file by its name leaves its flags, or its being in the folder, in doubt."""
+    if sidecar := sidecar_of(file):
+        return bool(file_signature(sidecar))
+    return maildir.name_flags(file.name, {}).deleted

@@ -3,11 +3,12 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.results import Label, Progress, Skipped, no_progress
+from nbcore.sources.own_stamp import is_stamped
 from nbcore.sources.roles import Role
 
 DELETED = "deleted in the mail program"
@@ -21,7 +22,7 @@ class RawMessage(NamedTuple):
     raw: bytes
     source: str  # begins with the path of the file that it came from
     role: Role = "other"
-    flag: Label | None = None  # what the user's own marks on it imply
+    flag: Label | None = None  # what the user's own flags on it imply
     partial: bool = False  # it may have been cut short
     size: int = 0  # how much of `Folder.size` it accounts for
     bookmark: str = ""  # makes `Folder.read` go on after this message
@@ -30,6 +31,10 @@ class RawMessage(NamedTuple):
     arrived: int | None = None  # when it was delivered, in epoch seconds
     doubtful: bool = False  # its folder may still hold mail that was moved out of it
     stamped: bool = False  # Hamlight itself stamped it as spam
+
+    def holding(self, raw: bytes) -> "RawMessage":
+        """The same place with these bytes in it."""
+        return self._replace(raw=raw, stamped=is_stamped(raw))
 
 
 Items = Iterator[RawMessage | Skipped]
@@ -64,13 +69,7 @@ class Folder(ABC):
 
     def signature(self) -> str:
         """Changes whenever what `read` gives may have. Empty if only reading can tell."""
-        try:
-            status = self.path.stat()
-        except OSError:
-            return ""
-        if self.path.is_dir():
-            return ""
-        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
+        return file_signature(self.path)
 
     def resumes(self, bookmark: str) -> bool:
         """Whether the messages up to `bookmark` are as they were, so `read` can go on from it."""
@@ -81,8 +80,18 @@ class Folder(ABC):
         """Stream the messages. Whatever cannot be read is yielded as `Skipped`, never raised.
 
         Folders in one file go on after `bookmark`, or from the top if it no longer fits.
-        Folders with a file per message leave unopened each source that is `known`.
+        Folders with a file per message leave unopened each source that is `known`, unless
+        its flags may have changed while its name did not.
         """
+
+
+def file_signature(path: PurePath) -> str:
+    """Changes whenever the file does. Empty if there is none."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return ""
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns}"
 
 
 def printable(path: str | Path) -> str:

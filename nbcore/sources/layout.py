@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from nbcore.sources.roles import readable_name
 
 _STORAGE_SUFFIX = re.compile(
-    r"(\.(sbd|mbox|mbx|mbs|imapmbox|txt|gz|bz2|xz|zip|tar|tgz|pst|ost|directory))+$", re.I
+    r"(\.(sbd|mbox|mbx|mbs|imapmbox|txt|gz|bz2|xz|zst|zip|olm|tar|tgz|pst|ost|directory))+$", re.I
 )
 _APPLE_ID = re.compile(r"[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}", re.I)
 _THUNDERBIRD_PROFILE = re.compile(r"[a-z0-9]{8}\..+")
@@ -22,8 +22,8 @@ _INDEX = re.compile(
     # Thunderbird, Evolution, KMail and Eudora
     | .*\.(msf|cmeta|ev-summary(-meta)?|ibex\.index(\.data)?|index(\.ids|\.sorted)?|toc)
     | (msgFilterRules|popstate|rules|hostinfo)\.dat | (filter|junk)log\.html | folders\.db
-    # Apple Mail and Takeout
-    | table_of_contents | .*\.plist | archive_browser\.html
+    # Apple Mail, Takeout and Proton
+    | table_of_contents | .*\.plist | archive_browser\.html | .*\.metadata\.json | labels\.json
     # Maildir servers and synchronisers
     | dovecot[-.].* | courier(imap|pop3).* | maildirfolder | maildirsize | \.?subscriptions
     | \.uidvalidity | \.mbsyncstate.* | \.isyncuidmap\.db
@@ -46,7 +46,7 @@ def is_index(name: str) -> bool:
 
 def is_message_name(name: str) -> bool:
     """Whether the file is named as one message, and so names no folder."""
-    return name.lower().removesuffix(".gz").endswith(_MESSAGE_SUFFIXES)
+    return name.lower().removesuffix(".gz").removesuffix(".zst").endswith(_MESSAGE_SUFFIXES)
 
 
 def is_storage(name: str, parent: str) -> bool:

@@ -17,6 +17,7 @@ _THUNDERBIRD_HOMES = (
     ".var/app/eu.betterbird.Betterbird/.thunderbird",
     "Library/Thunderbird",
     "AppData/Roaming/Thunderbird",
+    "AppData/Local/Packages/MozillaThunderbird.*/LocalCache/Roaming/Thunderbird",  # the Store's
 )
 _STORES = (
     ("Apple Mail", "Library/Mail"),
@@ -44,17 +45,17 @@ class MailProgram(NamedTuple):
 
 def mail_programs() -> list[MailProgram]:
     """The stores in the user's home directory, and their system mailbox."""
-    found = [
+    programs = [
         MailProgram("Thunderbird", profile)
         for pattern in _THUNDERBIRD_HOMES
         for home in _matches(pattern)
         for profile in _thunderbird_profiles(home)
     ]
-    found += [MailProgram(name, path) for name, pattern in _STORES for path in _matches(pattern)]
+    programs += [MailProgram(name, path) for name, pattern in _STORES for path in _matches(pattern)]
     with suppress(KeyError, OSError):
         if (spool := Path(os.environ["MAIL"])).stat().st_size:
-            found.append(MailProgram("System mailbox", spool))
-    return list({os.path.realpath(program.path): program for program in found}.values())
+            programs.append(MailProgram("System mailbox", spool))
+    return list({os.path.realpath(program.path): program for program in programs}.values())
 
 
 def _matches(pattern: str) -> list[Path]:

@@ -9,6 +9,8 @@ Buffer = bytes | bytearray
 HEAD_BYTES = 1 << 16  # how much of a file `kind_of` wants
 SEPARATOR_BYTES = 1 << 13  # how much `is_separator` wants, from the start of the line
 BOM = b"\xef\xbb\xbf"
+# Begins each message that Hamlight exports, and shows that every other "From " line is escaped.
+EXPORT_SEPARATOR = b"From export@hamlight.invalid "
 
 _TELLING = rb"from|to|subject|received|message-id|return-path|delivered-to|mime-version"
 _USUAL = _TELLING + (
@@ -39,7 +41,7 @@ def kind_of(head: bytes, name: str = "") -> Kind:
         return "msg"
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return "zip"
-    if head[257:263] in (b"ustar\0", b"ustar "):
+    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
         return "tar"
     text = head.removeprefix(BOM).lstrip()
     if not text:
@@ -64,6 +66,8 @@ def kind_of(head: bytes, name: str = "") -> Kind:
 def has_cr_line_ends(head: Buffer) -> bool:
     """Whether lines end in a lone carriage return, as on the classic Mac OS."""
     start = head[:1024]
+    if start.startswith(EXPORT_SEPARATOR):  # its first message may be of that kind by itself
+        return b"\r" in start.partition(b"\n")[0].rstrip()
     return start.count(b"\r") > 2 * start.count(b"\n") + 1
 
 
@@ -87,6 +91,8 @@ def is_separator(data: Buffer, at: int) -> bool:
         return not at or data[at - 1] not in b'> \t:"'
     if at and data[at - 1] not in _LINE_STARTS:
         return False
+    if data.startswith(EXPORT_SEPARATOR, at):
+        return True
     line = _FROM_LINE.match(data, at)
     if not line:
         return False

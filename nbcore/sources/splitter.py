@@ -1,33 +1,38 @@
-"""Cuts an mbox of any dialect into messages, holding little more than one at a time."""
+"""Cuts an mbox of any dialect into messages, holding little more than one at a time.
+
+A sender chooses a message's boundary and Content-Length, so neither may carry it past mail that
+was delivered after it.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
-from nbcore.sources.recognise import BOM, SEPARATOR_BYTES, has_cr_line_ends, is_separator
+from nbcore.sources.arrival import time_of
+from nbcore.sources.read_ahead import CHUNK_BYTES, ReadAhead
+from nbcore.sources.recognise import (
+    BOM,
+    EXPORT_SEPARATOR,
+    SEPARATOR_BYTES,
+    is_separator,
+)
 
-_CHUNK_BYTES = 1 << 18
-# How far to look for the end of an open MIME part. Searches that fail are charged against the
-# bytes read, so that a mailbox full of damaged messages is still read in linear time.
-_LEAST_REACH, _MOST_REACH = 1 << 16, 1 << 25
-_MOST_MENTIONS = 1000  # of a boundary so short that it occurs in ordinary text
+_FARTHEST_COUNT = 1 << 25  # how far ahead to look for the end that Content-Length gives
 
-# The headers that matter to a mailbox, and the blank line that ends them, in one pass.
+# The headers that say where a message ends, and the blank line that ends them, in one pass.
 _NOTABLE = re.compile(
-    rb"\n(?:\r?\n|(?=[Xx]-[MGSKEImgskei]|[Cc][Oo])(?i:("
-    rb"x-mozilla-(?:status2?|keys)|x-gmail-labels|x-evolution|x-imap|x-(?:status|keywords)(?=: *\S)"
-    rb"|content-length|content-type(?=:\s*multipart)"
-    rb")):(.*(?:\n[ \t].*)*))"
+    rb"\n(?:\r?\n|(?=[Cc][Oo])(?i:(content-length|content-type(?=:\s*multipart)))"
+    rb":(.*(?:\n[ \t].*)*))"
 )
 _BOUNDARY = re.compile(rb'boundary\s*=\s*(?:"([^"\r\n]{1,200})"|([^\s;"]{1,200}))', re.I)
-_BEFORE_DECLARED = (b"=", b'="', b"= ", b'= "', b"'")
-_AFTER_DELIMITER = re.compile(rb"(?:--)?[ \t]*(?:\r?\n|\Z)")
+_DELIVERED = re.compile(
+    rb"\n(?:received|return-path|delivered-to|status|x-uid|x-evolution|x-gm|x-mozilla)[\w-]*:", re.I
+)
 _FROM = re.compile(rb"From ")
 # The beginning of a separator that is still being written is no part of the message before it.
 _CUT_SEPARATOR = re.compile(rb"\n\r?\n(F|Fro?|From(?: \S*(?: +(?:[MTWFS][\w :+-]*)?)?)?)\Z")
 _ESCAPE = re.compile(rb"\n>(>*From )")
-_LONE_CR = re.compile(rb"\r(?!\n)")
 
 
 class Piece(NamedTuple):
@@ -37,57 +42,58 @@ class Piece(NamedTuple):
     length: int  # in the file
     separator: bytes
     raw: bytes | None  # None if it is too large
-    headers: dict[bytes, bytes]  # the first of each notable header, by its lower-case name
-    head_length: int
+    head: bytes  # its headers
     unfinished: bool  # the file ends before the message does
+    quoted: bool  # it may be text inside the message before it, and so a sender's work
+    checksum: int  # of the mailbox up to the end of its headers
 
 
 class Splitter:
-    """Iterates over the pieces of a stream that stands at `offset` in its mailbox."""
+    """Iterates over the pieces of a stream."""
 
-    def __init__(self, stream: IO[bytes], offset: int = 0) -> None:
-        self._stream = stream
-        self._data = bytearray()
-        self._offset = offset  # of `_data` in the mailbox
-        self._ended = False
-        self._cr: bool | None = None
-        self._wasted = offset  # bytes searched in vain, and those that were never read
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._held = ReadAhead(stream)
+        self._data = self._held.data
+        self._quoted_until = 0  # the offset up to which a separator may be part of a body
         self._spaced = False  # whether the last message ended in a blank line
+
+    def skip(self, offset: int) -> None:
+        """Pass over all before the piece at `offset`."""
+        while self._held.offset < offset and self._held.have(1):
+            self._held.drop(min(offset - self._held.offset, len(self._data)))
 
     def __iter__(self) -> Iterator[Piece]:
         data = self._data
-        start = len(BOM) if self._have(len(BOM)) and data.startswith(BOM) else 0
+        start = len(BOM) if self._held.have(len(BOM)) and data.startswith(BOM) else 0
         while start < len(data):
-            if start >= _CHUNK_BYTES and 2 * start >= len(data):
-                self._drop(start)
+            if start >= CHUNK_BYTES and 2 * start >= len(data):
+                self._held.drop(start)
                 start = 0
             piece = self._piece(start)
             yield piece
-            start = piece.offset + piece.length - self._offset
+            start = piece.offset + piece.length - self._held.offset
 
     def _piece(self, start: int) -> Piece:
-        data, offset = self._data, self._offset + start
-        end, escaped = self._next_separator(start + 1, start + MAX_MESSAGE_BYTES)
+        data, offset = self._data, self._held.offset + start
+        quoted = offset < self._quoted_until
+        limit = start + MAX_MESSAGE_BYTES
+        self._held.have(start + SEPARATOR_BYTES)
         first = start
         if data.startswith(b"From ", start):
-            first = data.find(b"\n", start, end) + 1 or end
+            first = data.find(b"\n", start) + 1 or len(data)
+        exported = data.startswith(EXPORT_SEPARATOR, start)
+        end, escaped = self._next_separator(start + 1, limit, first * exported)
+        first = min(first, end)
         headers, body = self._headers(first, end)
-
         closed = True
-        if b"content-length" in headers and (counted := self._counted_end(headers, body, end)):
-            end = counted
-            # Of the two dialects that count, the one that leaves "From " alone escapes nothing.
-            escaped = escaped and data.find(b"\nFrom ", body - 1, end) < 0
-        elif boundary := _BOUNDARY.search(headers.get(b"content-type", b"")):
-            name, searched = boundary[1] or boundary[2], body - 1
-            while not (closed := data.rfind(b"--%b--" % name, searched, end) >= 0):
-                searched = self._end_of_part(name, end)
-                if searched < 0 or end - start > MAX_MESSAGE_BYTES:
-                    break
-                end, _ = self._next_separator(searched, start + MAX_MESSAGE_BYTES)
-
-        if end - start > MAX_MESSAGE_BYTES:
-            return Piece(offset, self._discard(end) - offset, b"", None, {}, 0, False)
+        if headers and not exported and end <= limit:
+            end, closed = self._true_end(start, headers, body, own_end := end)
+            escaped = escaped and end == own_end  # its writer escaped nothing
+        if end > limit:
+            length = self._discard(end) - offset
+            return Piece(offset, length, b"", None, b"", False, quoted, 0)
+        if data[end - 1] != ord("\n"):
+            self._quoted_until = max(self._quoted_until, self._held.offset + end + 1)
         last = end
         if end == len(data) and (cut := _CUT_SEPARATOR.search(data, max(body, end - 400), end)):
             last = cut.start(1)
@@ -103,28 +109,64 @@ class Splitter:
             closed and raw.endswith(b"\n") and (blank or not self._spaced)
         )
         self._spaced = bool(blank)
-        separator = bytes(data[start:first])
-        return Piece(offset, end - start, separator, raw, headers, body - first, unfinished)
+        self._held.sum_up_to(body)
+        separator, head = bytes(data[start:first]), bytes(data[first:body])
+        return Piece(
+            offset, end - start, separator, raw, head, unfinished, quoted, self._held.checksum
+        )
 
-    def _next_separator(self, at: int, limit: int) -> tuple[int, bool]:
+    def _true_end(
+        self, start: int, headers: dict[bytes, bytes], body: int, end: int
+    ) -> tuple[int, bool]:
+        """Where a message ends that may quote another, and whether its multipart is closed."""
+        data = self._data
+        declared = _BOUNDARY.search(headers.get(b"content-type", b""))
+        boundary = declared and (declared[1] or declared[2])
+        closed = not boundary or data.rfind(b"--%b--" % boundary, body - 1, end) >= 0
+        counted = self._counted_end(headers.get(b"content-length", b""), body, end)
+        if end == len(data) or (closed and not counted):
+            return end, closed
+        next_end, _ = self._next_separator(end + 1, start + MAX_MESSAGE_BYTES)
+        if next_end - start <= MAX_MESSAGE_BYTES and self._is_quotation(start, end, next_end):
+            text = data[end:next_end]
+            if next_end == counted or (boundary and not closed and _closes(text, boundary)):
+                return next_end, True
+        if counted:
+            self._quoted_until = max(self._quoted_until, self._held.offset + counted)
+        return end, closed
+
+    def _is_quotation(self, start: int, at: int, end: int) -> bool:
+        """Whether the piece at `at` shows no sign of having come after the one at `start`."""
+        data = self._data
+        _, body = self._headers(at + 1, end)
+        outer, inner = (time_of(data[n : data.find(b"\n", n, end)]) for n in (start, at))
+        is_later = outer and inner and inner > outer
+        is_exported = data.startswith(EXPORT_SEPARATOR, at)
+        return not (is_later or is_exported or _DELIVERED.search(data, at, body))
+
+    def _next_separator(self, at: int, limit: int, exported_from: int = 0) -> tuple[int, bool]:
         """Where the next message starts, and whether a ">From " comes before it.
 
-        Failing that, the end of the mailbox, or somewhere past `limit`.
+        Failing that, the end of the mailbox, or somewhere past `limit`. In a message that Hamlight
+        exported, it is the first line after `exported_from` that begins with "From ".
         """
         data, escaped = self._data, False
         while True:
-            found = _FROM.search(data, at)
-            if found:
-                at = found.start()
+            match = _FROM.search(data, at)
+            if match:
+                at = match.start()
                 if at + SEPARATOR_BYTES > len(data):
-                    self._have(at + SEPARATOR_BYTES)
-                if is_separator(data, at):
+                    self._held.have(at + SEPARATOR_BYTES)
+                if exported_from:
+                    if at > exported_from and data[at - 1] == ord("\n"):
+                        return at, escaped
+                elif is_separator(data, at):
                     return at, escaped
                 escaped = escaped or data[at - 1] == ord(">")
                 at += 1
             else:
                 at = max(at, len(data) - len(b"From"))
-                if at <= limit and not self._have(len(data) + 1):
+                if at <= limit and not self._held.have(len(data) + 1):
                     return len(data), escaped
             if at > limit:
                 return at, escaped
@@ -132,68 +174,38 @@ class Splitter:
     def _headers(self, first: int, end: int) -> tuple[dict[bytes, bytes], int]:
         """The notable headers of the message at `first`, and where its body starts."""
         headers: dict[bytes, bytes] = {}
-        for found in _NOTABLE.finditer(self._data, max(first - 1, 0), end):
-            name, value = found.groups()
+        for match in _NOTABLE.finditer(self._data, max(first - 1, 0), end):
+            name, value = match.groups()
             if name is None:
-                return headers, found.end()
+                return headers, match.end()
             headers.setdefault(name.lower(), value)
         return headers, end
 
-    def _counted_end(self, headers: dict[bytes, bytes], body: int, end: int) -> int | None:
+    def _counted_end(self, count: bytes, body: int, end: int) -> int | None:
         """The end that Content-Length gives, if a message or the mailbox really ends there."""
-        count = headers[b"content-length"].strip()
+        count = count.strip()
         if not count.isdigit() or len(count) > 9:
             return None
         at = body + int(count)
-        if at <= end or at - end > _MOST_REACH:
+        if at <= end or at - end > _FARTHEST_COUNT:
             return None
-        self._have(at + 4 + SEPARATOR_BYTES)
+        self._held.have(at + 4 + SEPARATOR_BYTES)
         if at > len(self._data):
             return None
         gap = self._data[at : at + 4]
         at += len(gap) - len(gap.lstrip(b"\r\n"))
         return at if at == len(self._data) or is_separator(self._data, at) else None
 
-    def _end_of_part(self, boundary: bytes, at: int) -> int:
-        """Where the MIME part that is open at `at` ends, or -1 if it was cut short."""
-        credit = 2 * _MOST_REACH + self._offset + at - self._wasted
-        limit = at + min(max(credit, _LEAST_REACH), _MOST_REACH)
-        data, found, mentions = self._data, at, 0
-        while found < limit and mentions < _MOST_MENTIONS and self._have(found + 1):
-            stop = min(found + _CHUNK_BYTES, limit)
-            self._have(stop + len(boundary) + SEPARATOR_BYTES)
-            mention = data.find(boundary, found, stop + len(boundary))
-            found = stop if mention < 0 else mention + len(boundary)
-            if mention >= 0:
-                mentions += 1
-                if data.endswith(b"\n--", 0, mention) and _AFTER_DELIMITER.match(data, found):
-                    return mention - len(b"\n--")
-                if (
-                    data.endswith(_BEFORE_DECLARED, 0, mention)
-                    and data[found : found + 1] in b'"\r\n; '
-                ):
-                    break
-        self._wasted += found - at
-        return -1
-
     def _discard(self, at: int) -> int:
         """Pass over the rest of a message without keeping it, and give the offset of its end."""
         while True:
-            self._drop(at - 1)
-            at, _ = self._next_separator(1, _CHUNK_BYTES)
-            if at <= _CHUNK_BYTES:
-                return self._offset + at
+            self._held.drop(at - 1)
+            at, _ = self._next_separator(1, CHUNK_BYTES)
+            if at <= CHUNK_BYTES:
+                return self._held.offset + at
 
-    def _have(self, length: int) -> bool:
-        """Read until `length` bytes are held, and say whether they are."""
-        while len(self._data) < length and not self._ended:
-            chunk = self._stream.read(_CHUNK_BYTES)
-            self._ended = not chunk
-            if self._cr is None:
-                self._cr = has_cr_line_ends(chunk)
-            self._data += _LONE_CR.sub(b"\n", chunk) if self._cr else chunk
-        return len(self._data) >= length
 
-    def _drop(self, length: int) -> None:
-        del self._data[:length]
-        self._offset += length
+def _closes(text: bytearray, boundary: bytes) -> bool:
+    """Whether the last line of `text` closes a multipart that `text` did not open."""
+    opened = (match[1] or match[2] for match in _BOUNDARY.finditer(text))
+    return text.rstrip().endswith(b"\n--%b--" % boundary) and boundary not in opened

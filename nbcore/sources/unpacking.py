@@ -15,7 +15,8 @@ MAX_EXPANSION = 200
 FREE_EXPANSION_BYTES = 250_000_000
 
 READ_ERRORS = (OSError, LimitError, SourceError)
-_GZIP, _BZIP2, _XZ = b"\x1f\x8b\x08", b"BZh", b"\xfd7zXZ\0"
+_GZIP, _XZ, _ZSTD = b"\x1f\x8b\x08", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"
+_BZIP2 = b"BZh"
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -37,14 +38,14 @@ class _Expanding(io.RawIOBase):
     def __init__(self, decoder: Any, allowance: Allowance) -> None:
         self._read = decoder.read if isinstance(decoder, codecs.StreamRecoder) else decoder.read1
         self._allowance = allowance
-        self._pending = b""
+        self._pending = bytearray()
         self.damage: Exception | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = bytearray(self._pending)
+        data = self._pending
         try:
             while len(data) < len(buffer) and not self.damage and (more := self._read(HEAD_BYTES)):
                 self._allowance.spend(len(more))
@@ -54,8 +55,31 @@ class _Expanding(io.RawIOBase):
         except Exception as error:  # each decoder has errors of its own
             self.damage = error
         size = min(len(data), len(buffer))
-        buffer[:size], self._pending = data[:size], bytes(data[size:])
+        buffer[:size] = data[:size]
+        del data[:size]
         return size
+
+
+class _Zstd:
+    """zstandard's own reader takes a file that was cut short for a whole one."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        import zstandard
+
+        self._stream = stream
+        self._decompressor = zstandard.ZstdDecompressor()
+        self._frame = self._decompressor.decompressobj()
+
+    def read1(self, size: int) -> bytes:
+        # Small steps, since four bytes can expand to 128 kB.
+        while packed := (self._frame.eof and self._frame.unused_data) or self._stream.read(512):
+            if self._frame.eof:
+                self._frame = self._decompressor.decompressobj()
+            if plain := self._frame.decompress(packed):
+                return plain
+        if not self._frame.eof:
+            raise EOFError
+        return b""
 
 
 @contextmanager
@@ -79,17 +103,12 @@ def unpacked(stream: io.BufferedReader, allowance: Allowance) -> Iterator[io.Buf
 
 
 @contextmanager
-def open_unpacked(path: Path, offset: int = 0) -> Iterator[io.BufferedReader]:
-    """Open a file at `offset` in its plain bytes. `peek` gives the first HEAD_BYTES."""
+def open_unpacked(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file's plain bytes. `peek` gives the first HEAD_BYTES."""
     with (
         path.open("rb", HEAD_BYTES) as file,
         unpacked(cast(io.BufferedReader, file), Allowance(path.stat().st_size)) as stream,
     ):
-        if offset and stream.seekable():
-            stream.seek(offset)
-        else:
-            while offset and (passed := stream.read(min(offset, HEAD_BYTES))):
-                offset -= len(passed)
         yield stream
 
 
@@ -108,7 +127,7 @@ def unpacked_size(path: Path) -> int:
         if magic.startswith(_GZIP) and 8 < size < 1 << 30:
             file.seek(-4, io.SEEK_END)  # the length is last, unless the file was cut short
             return min(int.from_bytes(file.read(), "little"), 20 * size)
-    return 2 * size if magic.startswith((_GZIP, _BZIP2, _XZ)) else size
+    return 2 * size if magic.startswith((_GZIP, _BZIP2, _XZ, _ZSTD)) else size
 
 
 def _decoder(stream: IO[bytes], magic: bytes) -> object | None:
@@ -124,6 +143,8 @@ def _decoder(stream: IO[bytes], magic: bytes) -> object | None:
         import lzma
 
         return lzma.LZMAFile(stream)
+    if magic.startswith(_ZSTD):
+        return _Zstd(stream)
     if magic.startswith(_UTF16):
         return codecs.EncodedFile(stream, "utf-8", "utf-16", "replace")
     return None

@@ -55,6 +55,7 @@ TESTING = (
     Need("Xvfb", "xvfb", "xorg-x11-server-Xvfb"),
     Need("xdotool", "xdotool", "xdotool"),
     Need("strace", "strace", "strace"),
+    Need("thunderbird", "thunderbird", "thunderbird"),
 )
 KEYRING = (
     Need("dbus-daemon", "dbus-daemon", "dbus-daemon"),

@@ -10,8 +10,9 @@ from email.utils import encode_rfc2231, format_datetime, quote
 
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.results import Skipped
+from nbcore.sources.arrival import plausible_time
+from nbcore.sources.flags import Flags, ham_if
 from nbcore.sources.folder import TOO_LARGE, RawMessage
-from nbcore.sources.marks import Marks
 from nbcore.sources.outlook import rtf
 from nbcore.sources.outlook.item import ANSI, Item, Tag, encoding_of
 
@@ -30,21 +31,23 @@ _HEADER = re.compile(r"^([!-9;-~]+):.*(?:\n[ \t].*)*", re.M)
 _ADDRESS = re.compile(r"[^\s<>@]+@[^\s<>@]+")
 
 
-def convert(item: Item, found: RawMessage) -> RawMessage | Skipped:
-    """`found` with the item as its message, or the reason why it is not one."""
+def convert(item: Item, blank: RawMessage) -> RawMessage | Skipped:
+    """`blank` with the item as its message, or the reason why it is not one."""
     kind = item.text(Tag.CLASS, "ascii").lower()
     if kind not in ("", "ipm") and not kind.startswith(_MAIL):
         what = _NOT_MAIL.get(".".join(kind.split(".")[:2]), "an Outlook item")
-        return Skipped(found.source, f"{what}, not mail")
+        return Skipped(blank.source, f"{what}, not mail")
     if item.number(Tag.SIZE) > MAX_MESSAGE_BYTES or len(raw := _message(item)) > MAX_MESSAGE_BYTES:
-        return Skipped(found.source, TOO_LARGE)
+        return Skipped(blank.source, TOO_LARGE)
     # A sender can ask for the follow-up flag.
     asked = "x-message-flag:" in item.text(Tag.HEADERS, "ascii").lower()
     flagged = item.number(Tag.FLAG_STATUS) == _FLAGGED and not asked
-    return Marks(
-        wanted=flagged or item.number(Tag.LAST_VERB) in _REPLY_VERBS,
+    delivered = item.time(Tag.DELIVERY_TIME)
+    return Flags(
+        ham_if(flagged or item.number(Tag.LAST_VERB) in _REPLY_VERBS),
         role="drafts" if item.number(Tag.FLAGS) & _UNSENT else None,
-    ).on(found._replace(raw=raw))
+        arrived=plausible_time(int(delivered.timestamp())) if delivered else None,
+    ).apply(blank.holding(raw))
 
 
 def _message(item: Item) -> bytes:

@@ -24,22 +24,22 @@ _OF_FILE, _OF_EMBEDDED, _OF_CHILD = 32, 24, 8
 def is_msg(path: Path) -> bool:
     """Tells a .msg from the other compound files, such as Word's."""
     try:
-        with path.open("rb") as file, OleFileIO(file) as compound:
+        with path.open("rb") as stream, OleFileIO(stream) as compound:
             return bool(compound.exists(_FIXED_PROPERTIES))
     except Exception:  # damaged: `read_msg` will say so
         return path.suffix.lower() == ".msg"
 
 
-def read_msg(found: RawMessage) -> RawMessage | Skipped:
+def read_msg(file: RawMessage) -> RawMessage | Skipped:
     """Replace the bytes of a .msg file with the message that it holds."""
     try:
-        with OleFileIO(io.BytesIO(found.raw)) as compound:
+        with OleFileIO(io.BytesIO(file.raw)) as compound:
             if not compound.exists(_FIXED_PROPERTIES):
-                return Skipped(found.source, NOT_MAIL)
+                return Skipped(file.source, NOT_MAIL)
             storage = Storage.from_ole(compound)
-        return convert(_item(storage, _OF_FILE), found)
+        return convert(_item(storage, _OF_FILE), file)
     except Exception:  # damage surfaces in olefile as errors of any class
-        return Skipped(found.source, "a damaged Outlook message")
+        return Skipped(file.source, "a damaged Outlook message")
 
 
 def _item(storage: Storage, header_length: int) -> Item:

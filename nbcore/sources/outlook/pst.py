@@ -48,19 +48,18 @@ class PstFolder(Folder):
                 for folder, _ in _walk(file):
                     if folder.identifier == self._identifier:
                         for index in range(folder.number_of_sub_messages):
-                            yield from self._read_item(folder, index, known)
+                            yield from self._read_item(folder, index)
                         return
         except READ_ERRORS as error:
             yield unreadable(self.key, error)
 
-    def _read_item(self, folder: Any, index: int, known: Known) -> Items:
+    def _read_item(self, folder: Any, index: int) -> Items:
         source = f"{self.key}/item {index + 1}"
         try:
             message = folder.get_sub_message(index)
             source = f"{self.key}/{message.identifier}"
-            if not known(source):
-                found = RawMessage(b"", source, self.role, size=self._size_of_item)
-                yield convert(_message(message), found)
+            blank = RawMessage(b"", source, self.role, size=self._size_of_item)
+            yield convert(_message(message), blank)
         except _DAMAGE:
             yield Skipped(source, "a damaged Outlook item")
 
@@ -73,20 +72,20 @@ def pst_folders(path: Path) -> list[Folder | Skipped]:
             _folder_id(store, Tag.TRASH_FOLDER): "trash",
             _folder_id(store, Tag.SENT_FOLDER): "sent",
         }
-        found: list[Folder | Skipped] = []
+        folders: list[Folder | Skipped] = []
         counted: list[tuple[_Node, int]] = []
         for node in _walk(file):
             try:
                 counted.append((node, node.folder.number_of_sub_messages))
             except _DAMAGE:
                 source = "/".join([printable(path), *node.names])
-                found.append(Skipped(source, "a damaged Outlook folder"))
+                folders.append(Skipped(source, "a damaged Outlook folder"))
         size_of_item = file.size // max(sum(count for _, count in counted), 1)
         for node, count in counted:
             if count:
                 role = special.get(node.folder.identifier) or role_within(node.names)
-                found.append(PstFolder(path, node, role, size_of_item))
-        return found
+                folders.append(PstFolder(path, node, role, size_of_item))
+        return folders
 
 
 @contextmanager

@@ -10,11 +10,20 @@ from nbcore.results import Skipped
 from nbcore.sources import RawMessage, find_folders
 
 SEPARATOR = b"From ana@example.org Mon Mar  2 09:00:00 2026\n"
+THUNDERBIRD = b"From - Mon Mar 02 09:00:00 2026\n"
+TAKEOUT = b"From 17@xxx Mon Mar 02 09:00:00 +0000 2026\n"
+ARRIVED = 1772442000  # the time in those separators
+RECEIVED = "Received: from a.example by mx.example.org with ESMTP\n"
 MULTIPART = 'Content-Type: multipart/mixed; boundary="cut"\n'
 
 
 def mail(subject, body="ordinary words\n", headers=""):
     return f"{headers}From: Ana <ana@example.org>\nSubject: {subject}\n\n{body}".encode()
+
+
+def delivered(subject, body="ordinary words\n", top="", forged=""):
+    """`top` goes where the receiving side writes, and `forged` where the sender does."""
+    return mail(subject, body, f"{top}{RECEIVED}{forged}")
 
 
 def mailbox(*messages, separator=SEPARATOR):
@@ -48,11 +57,15 @@ def subjects(items):
 
 
 def roles(items):
-    return {subject: found.role for subject, found in by_subject(items).items()}
+    return {subject: each.role for subject, each in by_subject(items).items()}
 
 
 def wanted(items):
-    return {subject for subject, found in by_subject(items).items() if found.flag == "ham"}
+    return {subject for subject, each in by_subject(items).items() if each.flag == "ham"}
+
+
+def labels(library):
+    return {row.subject: row.label for row in library.messages()}
 
 
 def reasons(items):

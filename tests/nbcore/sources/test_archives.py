@@ -6,6 +6,7 @@ import pytest
 from nbcore.errors import SourceError
 from nbcore.sources import find_folders, unpacking
 from tests.nbcore.sources.making import (
+    by_subject,
     mail,
     mailbox,
     read,
@@ -48,6 +49,8 @@ def test_each_message_has_its_own_role_and_nothing_is_written(tmp_path, pack):
         "replied": "other",
     }
     assert (wanted(items), reasons(items)) == ({"starred", "replied"}, ["not mail"])
+    folders = {subject: each.folder for subject, each in by_subject(items).items()}
+    assert (folders["spam"], folders["junk"]) == ("Spam", "Maildir/Junk")
     assert all(item.source.startswith(str(tmp_path / "in" / "download")) for item in items)
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "download"]
 

@@ -4,11 +4,14 @@ import sys
 from pathlib import Path
 
 import pytest
+import zstandard
 
 from nbcore.errors import SourceError
 from nbcore.sources import contents, find_folders, mail_programs
 from tests.nbcore.sources.making import (
+    ARRIVED,
     SEPARATOR,
+    by_subject,
     emlx,
     mail,
     mailbox,
@@ -31,8 +34,8 @@ def test_maildir(tmp_path, mark):
         "cur/2.host:2,RS": "replied",
         "cur/3.host,S=90:2,F": "starred",
         "cur/4.host:2,ST": "trashed",
-        "cur/5.host:2,Sb": "not junk",
-        "cur/6.host:2,Sa": "junk by a filter",
+        "cur/5.host:2,Sb": "passed by a filter",
+        "cur/6.host:2,FSa": "junk by a filter",
         "cur/7.host:2,D": "draft",
         "tmp/8.host": "unfinished",
         ".Junk/cur/9.host:2,": "junk",
@@ -42,7 +45,7 @@ def test_maildir(tmp_path, mark):
     write(tmp_path, {name.replace(":", mark): mail(subject) for name, subject in files.items()})
     write(tmp_path, {"dovecot-keywords": b"0 Junk\n1 $NotJunk\n", "dovecot.index.log": b"\1"})
     items = read(tmp_path)
-    assert wanted(items) == {"replied", "starred", "not junk"}
+    assert wanted(items) == {"replied", "starred"}
     assert reasons(items) == ["deleted in the mail program"]
     assert len(subjects(items)) == 9
     assert {subject: role for subject, role in roles(items).items() if role != "other"} == {
@@ -58,6 +61,28 @@ def test_a_maildir_file_is_one_message_and_may_be_compressed(tmp_path):
         tmp_path, {"cur/1": mailbox(mail("one"), mail("quoted")), "cur/2": gzip.compress(mail(2))}
     )
     assert subjects(read(tmp_path)) == ["one", "2"]
+
+
+def test_a_zstd_file_is_read_whole_or_reported(tmp_path):
+    long = mail("long", "".join(f"{n * n}\n" for n in range(100_000)))
+    frames = zstandard.compress(long[:99]) + zstandard.compress(long[99:])
+    (whole,) = read(write(tmp_path / "whole", {"cur/1!2,S": frames}))
+    assert whole.raw == long
+    cut = read(write(tmp_path / "cut", {"cur/1!2,S": frames[:-9]}))
+    assert reasons(cut) == ["cannot be read: it is damaged or cut short"]
+
+
+def test_times_of_arrival(tmp_path):
+    received = b"<key>date-received</key><integer>%d</integer></dict>" % ARRIVED
+    files = {
+        f"Maildir/cur/{ARRIVED}.M1P2.host!2,S": mail("read"),
+        f"Maildir/new/{ARRIVED}.M2P2.host": mail("new"),
+        "Apple/1.emlx": emlx(mail("apple")).replace(b"</dict>", received),
+        "Saved/one.eml": SEPARATOR + mail("saved"),
+        "Saved/two.eml": mail("unknown"),
+    }
+    times = {name: each.arrived for name, each in by_subject(read(write(tmp_path, files))).items()}
+    assert times == dict.fromkeys(["read", "new", "apple", "saved"], ARRIVED) | {"unknown": None}
 
 
 def test_files_may_be_renamed_or_vanish_while_they_are_read(tmp_path):
@@ -204,14 +229,18 @@ def test_odd_files_cost_nothing_else(tmp_path):
 
 
 def test_mail_programs_are_found(tmp_path, monkeypatch):
+    store = "AppData/Local/Packages/MozillaThunderbird.MZLA_h5/LocalCache/Roaming/Thunderbird"
     files = {
         ".thunderbird/profiles.ini": b"[Profile0]\nPath=a.default\n[Profile1]\nPath=unused\n",
         ".thunderbird/a.default/Mail/Inbox": b"",
+        f"{store}/profiles.ini": b"[Profile0]\nPath=Profiles/b.default\n",
+        f"{store}/Profiles/b.default/ImapMail/host/INBOX": b"",
         "Documents/Outlook Files/archive.pst": b"",
     }
     monkeypatch.setattr(Path, "home", lambda: write(tmp_path, files))
     monkeypatch.delenv("MAIL", raising=False)
     assert mail_programs() == [
         ("Thunderbird", tmp_path / ".thunderbird/a.default"),
+        ("Thunderbird", tmp_path / store / "Profiles/b.default"),
         ("Outlook", tmp_path / "Documents/Outlook Files/archive.pst"),
     ]

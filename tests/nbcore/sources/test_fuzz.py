@@ -3,8 +3,10 @@
 import gzip
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
+import zstandard
 
 from nbcore.errors import SourceError
 from nbcore.sources.outlook import rtf
@@ -20,6 +22,7 @@ from tests.nbcore.sources.making import (
 )
 
 ROUNDS = 300
+CASES = Path(__file__).with_name("cases")
 BOX = mailbox(
     mail("one", "--cut\n\n>From a\n--cut--\n", MULTIPART),
     mail("two", headers='X-Gmail-Labels: =?utf-8?B?U3BhbQ==?=,"a,b"\nContent-Length: 15\n'),
@@ -30,6 +33,8 @@ SEEDS = {
     "mbox": BOX,
     "emlx": emlx(mail("one"), 5),
     "gzip": gzip.compress(BOX, mtime=0),
+    "zstd": zstandard.compress(BOX),
+    "olm": (CASES / "outlook-for-mac/Outlook for Mac Archive.olm").read_bytes(),
     "utf-16": BOX.decode().encode("utf-16"),
     "zip": zipped(MEMBERS),
     "tar": gzip.decompress(tarred(MEMBERS))[:3600],

@@ -7,11 +7,13 @@ import tracemalloc
 import pytest
 
 from nbcore.results import Skipped
-from nbcore.sources import find_folders, read_stream, splitter
+from nbcore.sources import find_folders, read_ahead, read_stream, splitter
 from tests.nbcore.sources.making import (
+    ARRIVED,
     MULTIPART,
     SEPARATOR,
     by_subject,
+    delivered,
     mail,
     mailbox,
     read,
@@ -51,7 +53,7 @@ def box(tmp_path):
 )
 def test_separator_styles(box, line):
     items = box(mailbox(ONE, TWO, separator=line.encode() + b"\n"))
-    assert [found.raw for found in items] == [ONE, TWO]
+    assert [message.raw for message in items] == [ONE, TWO]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,7 @@ def test_separator_styles(box, line):
     ids=lambda data: repr(data[:12]),
 )
 def test_ways_of_saving_give_the_same_messages(box, data):
-    assert [found.raw.replace(b"\r", b"").strip() for found in box(data)] == [
+    assert [message.raw.replace(b"\r", b"").strip() for message in box(data)] == [
         ONE.strip(),
         TWO.strip(),
     ]
@@ -105,18 +107,26 @@ def test_the_first_separator_may_be_missing(tmp_path):
 )
 def test_sentences_are_not_separators(box, body):
     first = mail("one", f"Hi\n\n{body}")
-    assert [found.raw for found in box(mailbox(first, TWO))] == [first, TWO]
+    assert [message.raw for message in box(mailbox(first, TWO))] == [first, TWO]
 
 
 def test_one_level_of_escape_is_removed(box):
-    found, _ = box(mailbox(mail("one", ">From a\n>>From b\n> From c\nx >From d\n"), TWO))
-    assert found.raw == mail("one", "From a\n>From b\n> From c\nx >From d\n")
+    message, _ = box(mailbox(mail("one", ">From a\n>>From b\n> From c\nx >From d\n"), TWO))
+    assert message.raw == mail("one", "From a\n>From b\n> From c\nx >From d\n")
 
 
-def test_a_right_content_length_protects_an_unescaped_body(box):
+def test_a_right_content_length_protects_a_quoted_message(box):
     body = ">From a\n\n" + mailbox(THREE).decode()
     counted = mail("one", body, f"Content-Length: {len(body)}\n")
-    assert [found.raw for found in box(mailbox(counted, TWO, counted))] == [counted, TWO, counted]
+    assert [each.raw for each in box(mailbox(counted, TWO, counted))] == [counted, TWO, counted]
+
+
+@pytest.mark.parametrize("covered", [1, 2, 3])
+def test_no_content_length_covers_delivered_mail(box, covered):
+    later = [delivered(number) for number in range(3)]
+    length = len(b"Buy.\n\n" + mailbox(*later[:covered])) - 1
+    spam = delivered("spam", "Buy.\n", forged=f"Content-Length: {length}\n")
+    assert [each.raw for each in box(mailbox(spam, *later))] == [spam, *later]
 
 
 @pytest.mark.parametrize("length", ["0", "3", "40", "90", "9000", "-5", "9" * 5000, "x"])
@@ -126,12 +136,43 @@ def test_a_wrong_content_length_loses_nothing(box, length):
 
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
-@pytest.mark.parametrize("copies", [1, 9000])
-def test_a_mailbox_inside_an_open_part_stays_there(box, line_end, copies):
-    attached = mailbox(THREE).decode() * copies
-    body = f"--cut\n\n{attached}--cut\n\n{attached}--cut--\n"
+def test_one_quoted_message_inside_an_open_part_stays_there(box, line_end):
+    body = f"--cut\n\n{mailbox(THREE).decode()}--cut\n\nmore\n--cut--\n"
     data = mailbox(mail("one", body, MULTIPART), TWO).replace(b"\n", line_end)
     assert subjects(box(data)) == ["one", "two"]
+
+
+@pytest.mark.parametrize("boundary", ["---Original Message-----", "---Original Message---"])
+@pytest.mark.parametrize("ending", ["Earlier words.\n", ""])
+def test_an_open_boundary_swallows_none_of_the_replies_that_quote_it(box, boundary, ending):
+    header = f'Content-Type: multipart/mixed; boundary="{boundary}"\n'
+    spam = delivered("spam", f"--{boundary}\n\nBuy\n", forged=header)
+    replies = [delivered(n, f"Yes.\n\n-----Original Message-----\n{ending}") for n in range(40)]
+    assert [each.raw for each in box(mailbox(spam, *replies))] == [spam, *replies]
+
+
+def test_mail_without_received_lines_is_not_swallowed_either(box):
+    opening, closing = mail("open", "--cut\n\nBuy\n", MULTIPART), mail("close", "--cut--\n")
+    assert subjects(box(mailbox(opening, ONE, closing))) == ["open", "one", "close"]
+    later = mailbox(closing, separator=SEPARATOR.replace(b"09:00", b"09:01"))
+    assert subjects(box(mailbox(opening) + later)) == ["open", "close"]
+
+
+@pytest.mark.parametrize(
+    ("line", "arrived"),
+    [
+        ("From - Mon Mar 02 09:00:00 2026\r", ARRIVED),
+        ("From 17@xxx Mon Mar 02 10:00:00 +0100 2026", ARRIVED),
+        ("From a@example.org Mon Mar  2 08:00 2026 -0100", ARRIVED),
+        ('From "a Mon Jan  5 00:00:00 2037"@example.org Mon Mar  2 09:00:00 2026', ARRIVED),
+        ("From MAILER-DAEMON Thu Jan  1 00:00:00 1970", None),
+        ("From a@example.org Mon Feb 31 09:00:00 2026", None),
+        ("From - ", None),
+    ],
+)
+def test_the_separator_gives_the_time_of_arrival(box, line, arrived):
+    items = box(mailbox(ONE, TWO, separator=line.encode() + b"\n"))
+    assert [each.arrived for each in items] == [arrived, arrived]
 
 
 @pytest.mark.parametrize("declared", ['"cut"', "cut", '"cutlery"', '"shortcut"'])
@@ -177,9 +218,22 @@ def test_a_bookmark_goes_on_after_its_message(tmp_path, pack):
     assert list(folder.read(last.bookmark)) == []
     path.write_bytes(pack(mailbox(ONE, TWO, THREE)))
     assert subjects(folder.read(first.bookmark)) == ["two", "three"]
-    assert [found.source for found in folder.read(last.bookmark)] == [f"{path}#3"]
+    assert [message.source for message in folder.read(last.bookmark)] == [f"{path}#3"]
     path.write_bytes(pack(mailbox(TWO, mail("six"), THREE)))  # compacted
     assert subjects(folder.read(last.bookmark)) == ["two", "six", "three"]
+
+
+def test_a_bookmark_no_longer_fits_once_earlier_flags_have_changed(tmp_path):
+    path = tmp_path / "box"
+    data = mailbox(*(mail(n, "word\n" * 30_000, "X-Mozilla-Status: 0000\n") for n in range(9)))
+    path.write_bytes(data)
+    (folder,), _ = find_folders([path])
+    *_, last = folder.read()
+    path.write_bytes(data + mailbox(ONE))
+    assert folder.resumes(last.bookmark)
+    for at in (data.index(b": 0000"), data.rindex(b": 0000")):
+        path.write_bytes(data[:at] + b": 0004" + data[at + 6 :] + mailbox(ONE))
+        assert not folder.resumes(last.bookmark)
 
 
 def test_a_gzip_that_is_cut_short_keeps_what_came_before(box):
@@ -206,7 +260,8 @@ def test_an_oversized_message_is_skipped_in_little_memory(tmp_path, monkeypatch)
 
 @pytest.mark.parametrize("chunk", [61, 4096])
 def test_any_bodies_survive_a_round_trip_however_the_file_is_chunked(box, monkeypatch, chunk):
-    monkeypatch.setattr(splitter, "_CHUNK_BYTES", chunk)
+    for module in (splitter, read_ahead):
+        monkeypatch.setattr(module, "CHUNK_BYTES", chunk)
     chance = random.Random(chunk)
     lines = ["From me\n", ">From you\n", "\n", "--cut\n", "words\n", SEPARATOR.decode(), "To: a\n"]
     messages = [mail(n, "".join(chance.choices(lines, k=n % 30)) + "end\n") for n in range(300)]
@@ -214,12 +269,12 @@ def test_any_bodies_survive_a_round_trip_however_the_file_is_chunked(box, monkey
         m.replace(b"\n>From ", b"\n>>From ").replace(b"\nFrom ", b"\n>From ") for m in messages
     ]
     items = box(mailbox(*escaped))
-    assert [found.raw for found in items] == messages
-    assert sum(found.size for found in items) == len(mailbox(*escaped))
+    assert [message.raw for message in items] == messages
+    assert sum(message.size for message in items) == len(mailbox(*escaped))
 
 
 def test_standard_input_is_one_message_or_a_mailbox():
     assert subjects(read_stream(BOTH)) == ["one", "two"]
-    assert [found.raw for found in read_stream(SEPARATOR + ONE)] == [ONE]
-    assert [found.raw for found in read_stream(b"just words")] == [b"just words"]
+    assert [message.raw for message in read_stream(SEPARATOR + ONE)] == [ONE]
+    assert [message.raw for message in read_stream(b"just words")] == [b"just words"]
     assert reasons(read_stream(b"")) == ["cannot be read: it is empty"]

@@ -56,7 +56,7 @@ def test_html_wrapped_in_rtf_keeps_its_links():
 
 def test_properties_cannot_add_headers_and_attachments_are_kept():
     attachment = item(file_name="Grüße\n.pdf", mime_type="a/b\nX: y", attachment_data=b"%PDF" * 9)
-    found = converted(
+    message = converted(
         attachment,
         subject="\x01\x05Re: one\r\nX-Forged: yes",
         sender_name='Ana "A", B',
@@ -65,7 +65,7 @@ def test_properties_cannot_add_headers_and_attachments_are_kept():
         sent_time=116_444_736_000_000_000 + 10**16,
         text="words",
     )
-    message = parse(found.raw)
+    message = parse(message.raw)
     assert (message.subject, message.header("X-Forged")) == ("Re: one X-Forged: yes", "")
     assert (message.sender_address, message.date) == ("ana@example.org", 10**9)
     assert [each.name[:5] for each in message.attachments] == ["Grüße"]
@@ -80,7 +80,7 @@ def test_marks_and_items_that_are_not_mail():
 
 def test_real_msg_files(shared):
     items = read(shared / "formats" / "msg")
-    messages = {subject: parse(found.raw) for subject, found in by_subject(items).items()}
+    messages = {subject: parse(message.raw) for subject, message in by_subject(items).items()}
     assert sorted(reasons(items)) == ["a contact, not mail", "a note, not mail", "not mail"]
     assert all(word in messages["Hello +CJK"].text for word in ("你好", "こんにちは", "안녕하세요"))
     assert [each.name for each in messages["attachmentFiles"].attachments] == [
@@ -94,11 +94,10 @@ def test_real_msg_files(shared):
 def test_real_pst_files(shared):
     folders, _ = find_folders([shared / "formats" / "pst"])
     assert [folder.count() for folder in folders] == [7, 4]
-    first, second = ([parse(found.raw) for found in folder.read()] for folder in folders)
+    first, second = ([parse(message.raw) for message in folder.read()] for folder in folders)
     assert first[0].sender == "Jörn Kottmann <kottmann@gmail.com>"
     assert all(message.sender and message.date and message.text for message in first + second)
     assert all("original email" in message.text for message in second)
-    assert list(folders[0].read(known=lambda source: True)) == []
 
 
 def test_damaged_files_are_reported(tmp_path):

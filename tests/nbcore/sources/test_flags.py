@@ -3,17 +3,26 @@ import base64
 import pytest
 
 from nbcore.sources import role_of
-from tests.nbcore.sources.making import emlx, mail, mailbox, read, reasons, roles, wanted, write
-
-RECEIVED = "Received: from elsewhere\n"
+from tests.nbcore.sources.making import (
+    RECEIVED,
+    TAKEOUT,
+    emlx,
+    mail,
+    mailbox,
+    read,
+    reasons,
+    roles,
+    wanted,
+    write,
+)
 
 
 @pytest.fixture
-def marked(tmp_path):
-    def read_marked(headers, **options):
+def flagged(tmp_path):
+    def read_flagged(headers, **options):
         return read(write(tmp_path, {"box": mailbox(mail("one", headers=headers), **options)}))
 
-    return read_marked
+    return read_flagged
 
 
 @pytest.mark.parametrize(
@@ -50,12 +59,12 @@ def test_folder_roles(name, role):
         ("X-Mozilla-Status: 0001\n", None),
         ("X-Mozilla-Status: 0003\n", "ham"),
         ("X-Mozilla-Status: 0005\n", "ham"),
-        ("X-Mozilla-Status: 0001\nX-Mozilla-Keys: nonjunk    \n", "ham"),
+        ("X-Mozilla-Status: 0001\nX-Mozilla-Keys: nonjunk    \n", None),
         ("X-Mozilla-Status: 0005\nX-Mozilla-Keys: junk\n", None),
         ("X-Mozilla-Status: zzzz\n", None),
         ("X-Status: A\n", "ham"),
         ("X-Status: Approved\n", None),
-        ("X-Keywords: $NotJunk\n", "ham"),
+        ("X-Keywords: $NotJunk\n", None),
         ("X-Evolution: 0000001a-0018\n", "ham"),
         ("X-Gmail-Labels: Inbox,Starred\n", "ham"),
         ("X-Gmail-Labels: Posteingang,Markiert\n", "ham"),
@@ -66,8 +75,8 @@ def test_folder_roles(name, role):
         (f"{RECEIVED}X-Gmail-Labels: Starred\n", None),
     ],
 )
-def test_marks_in_headers(marked, headers, flag):
-    assert [found.flag for found in marked(headers)] == [flag]
+def test_flags_in_headers(flagged, headers, flag):
+    assert [message.flag for message in flagged(headers)] == [flag]
 
 
 @pytest.mark.parametrize(
@@ -78,35 +87,17 @@ def test_marks_in_headers(marked, headers, flag):
         "X-Status: D\n",
     ],
 )
-def test_deleted_messages_are_left_out(marked, headers):
-    assert reasons(marked(headers)) == ["deleted in the mail program"]
+def test_deleted_messages_are_left_out(flagged, headers):
+    assert reasons(flagged(headers)) == ["deleted in the mail program"]
 
 
-@pytest.mark.parametrize(
-    ("headers", "role", "flag"),
-    [
-        (f"{RECEIVED}X-Status: A\n", "other", None),
-        (f"{RECEIVED}X-Keywords: $NotJunk\n", "other", None),
-        (f"{RECEIVED}X-Evolution: 0000001a-0018\n", "other", None),
-        (f"X-Mozilla-Status: 0001\n{RECEIVED}X-Mozilla-Keys: nonjunk\n", "other", None),
-        (f"X-Note: x-status\n{RECEIVED}X-Status: F\n", "other", None),
-        (f"X-Status: A\n{RECEIVED}", "junk", "ham"),
-        (f"X-Mozilla-Status: 0003\n{RECEIVED}", "junk", "ham"),
-        (f"{RECEIVED}X-Status: \n", "junk", None),
-    ],
-)
-def test_a_mark_that_the_sender_could_write_wins_no_ham_in_junk(tmp_path, headers, role, flag):
-    (found,) = read(write(tmp_path, {"Junk": mailbox(mail("one", headers=headers))}))
-    assert (found.role, found.flag) == (role, flag)
-
-
-def test_marks_quoted_in_a_body_mean_nothing(tmp_path):
+def test_flags_quoted_in_a_body_mean_nothing(tmp_path):
     write(tmp_path, {"box": mailbox(mail("one", "X-Mozilla-Status: 0009\n"))})
     assert roles(read(tmp_path)) == {"one": "other"}
 
 
-def test_a_download_of_headers_only_is_partial(marked):
-    assert marked("X-Mozilla-Status: 0400\n")[0].partial
+def test_a_download_of_headers_only_is_a_stub(flagged):
+    assert flagged("X-Mozilla-Status: 0400\n")[0].stub
 
 
 @pytest.mark.parametrize(
@@ -121,10 +112,17 @@ def test_a_download_of_headers_only_is_partial(marked):
         ("Entwurf", "drafts"),
     ],
 )
-def test_gmail_labels(marked, labels, role):
-    separator = b"From 17@xxx Mon Mar 02 09:00:00 +0000 2026\n"
-    items = marked(f"{RECEIVED}X-Gmail-Labels: {labels}\n", separator=separator)
+def test_gmail_labels(flagged, labels, role):
+    items = flagged(f"{RECEIVED}X-Gmail-Labels: {labels}\n", separator=TAKEOUT)
     assert roles(items) == {"one": role}
+
+
+@pytest.mark.parametrize(
+    ("labels", "folder"),
+    [("Work,Inbox", "Inbox"), ("Opened,Work,Starred", "Work"), ("Category Social", "All Mail")],
+)
+def test_a_gmail_label_names_the_folder(flagged, labels, folder):
+    assert [each.folder for each in flagged(f"X-Gmail-Labels: {labels}\n")] == [folder]
 
 
 def test_apple_flags(tmp_path):
@@ -139,5 +137,5 @@ def test_apple_flags(tmp_path):
 @pytest.mark.parametrize("count", [None, 20, 9000])
 def test_an_emlx_gives_its_whole_message_whatever_its_count(tmp_path, count):
     message = mail("one", 'Grüße\n<?xml version="1.0"?>\n<plist>quoted</plist>\n')
-    (found,) = read(write(tmp_path, {"7.partial.emlx": emlx(message, count=count)}))
-    assert (found.raw, found.partial) == (message, True)
+    (item,) = read(write(tmp_path, {"7.partial.emlx": emlx(message, count=count)}))
+    assert (item.raw, item.stub) == (message, True)

@@ -1,0 +1,1 @@
+"""Thunderbird's folders, whose flags are in an index beside the mail."""
