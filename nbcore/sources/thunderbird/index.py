@@ -89,7 +89,8 @@ class Index:
                 entries[place] = _Entry(row_status(row, is_inbox), _message_id(row), sizes)
             else:
                 unplaced.add(_message_id(row))
-        if number(folder, b"numMsgs") == len(rows):  # else rows may have been lost
+        is_whole = number(folder, b"numMsgs") == len(rows)
+        if is_whole and all(row.get(b"message-id") for row in rows):
             self._expunged = number(folder, b"expungedBytes")
         self._entries, self._unplaced = entries, unplaced
 
@@ -119,13 +120,16 @@ class Index:
         entry = self._entries.get(b"%d" % stored.offset)
         return entry if entry and entry.fits(stored) else None
 
+    def _may_be_unplaced(self, stored: Outline) -> bool:
+        return stored.message_id in self._unplaced if stored.message_id else bool(self._unplaced)
+
     @cached_property
     def _comparison(self) -> _Comparison:
         listed, last_listed, unlisted = 0, -1, []
         for stored in self._survey():
             if self._entry(stored):
                 listed, last_listed = listed + 1, stored.offset
-            elif stored.message_id not in self._unplaced:
+            elif not self._may_be_unplaced(stored):
                 unlisted.append(stored)
         if listed < len(self._entries):  # it is the index of another file, or of an earlier one
             return _Comparison(set(), False)

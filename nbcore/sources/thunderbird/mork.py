@@ -99,11 +99,13 @@ class _Database:
         return scope or usual_scope, int(number, 16)
 
     def _change(self, key: Key, cells: bytes, cleared: bool) -> None:
-        row = {} if cleared else self.rows.get(key, {})
+        row: Row = {}
         for name, kind, value in _CELL.findall(cells):
-            if (column := self._columns[name]) in self._wanted:
+            if (column := self._columns[name]) in row:
+                raise ValueError("two rows have run together")
+            if column in self._wanted:
                 row[column] = _ESCAPE.sub(_unescape, self._values[value] if kind == b"^" else value)
-        self.rows[key] = row
+        self.rows[key] = row if cleared else self.rows.get(key, {}) | row
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:
