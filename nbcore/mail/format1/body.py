@@ -4,7 +4,7 @@ import re
 
 from nbcore.mail.format1.charsets import codec_for, decode_text
 from nbcore.mail.format1.headers import decode_header
-from nbcore.mail.html import read_html
+from nbcore.mail.format1.page import read_page
 from nbcore.mail.mime import MESSAGE_TYPES, Part
 from nbcore.mail.parameters import parameters
 from nbcore.mail.plain import strip_enriched, tidy, unflow
@@ -61,8 +61,7 @@ def _first_readable(parts: list[Part], guess: str) -> tuple[str, bool]:
 def _read_text(part: Part, guess: str) -> tuple[str, bool]:
     content = part.content()
     if part.content_type in _HTML_TYPES:
-        page = read_html(decode_text(content, _html_charset(part, content), guess))
-        return page.text, bool(page.images)
+        return read_page(decode_text(content, _html_charset(part, content), guess))
     text = tidy(decode_text(content, part.charset, guess))
     if part.parameters.get("format", b"").lower() == b"flowed":
         text = unflow(text, part.parameters.get("delsp", b"").lower() == b"yes")

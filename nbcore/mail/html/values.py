@@ -1,4 +1,7 @@
-"""CSS colours and lengths. None stands for a value that cannot be worked out."""
+"""CSS colours and lengths. None stands for a value that cannot be worked out.
+
+Frozen, since format1 reads with it.
+"""
 
 import colorsys
 import re

@@ -1,0 +1,54 @@
+"""What HTML's elements did by default in format 1."""
+
+# What parts two pieces of text. Of several gaps in a row, the widest wins.
+NO_GAP, SPACE, LINE, PARAGRAPH = range(4)
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TABLE_PARTS = names("table caption thead tbody tfoot tr td th")
+PREFORMATTED = names("pre xmp listing plaintext textarea")
+NEVER_SHOWN = names(
+    "-comment -doctype head title style script template iframe noembed noframes datalist desc "
+    "metadata defs rp meta link base"
+)
+_PARAGRAPHS = names("p h1 h2 h3 h4 h5 h6 blockquote pre xmp listing plaintext hr dl figure")
+_LINES = names(
+    "address article aside caption center dd details dir div dt fieldset figcaption footer form "
+    "header legend li main marquee menu nav ol section summary table tr ul"
+)
+GAPS: dict[str, int] = {
+    **dict.fromkeys(names("td th button option select textarea text"), SPACE),
+    **dict.fromkeys(_LINES, LINE),
+    **dict.fromkeys(_PARAGRAPHS, PARAGRAPH),
+}
+DISPLAY_GAPS: dict[str, int] = {
+    "inline": NO_GAP,
+    "table-cell": SPACE,
+    **dict.fromkeys(names("block flex grid list-item table table-row"), LINE),
+}
+
+
+_HAS_BACKGROUND = TABLE_PARTS | {"body", "marquee"}
+
+
+def attribute_css(tag: str, attributes: dict[str, str | None], sheet_css: str) -> str:
+    """All of an element's declarations, weakest first: old attributes, sheets, its own style."""
+    css = "display:none;" if "hidden" in attributes else ""
+    if tag == "font":
+        if attributes.get("size"):
+            css += "font-size:medium;"  # even the smallest of these can be read
+        if "color" in attributes:
+            css += f"color:{attributes['color'] or ''};"
+    elif tag in _HAS_BACKGROUND:
+        if "bgcolor" in attributes:
+            css += f"background-color:{attributes['bgcolor'] or ''};"
+        if attributes.get("background"):
+            css += "background-image:unknown;"
+        if tag == "body":
+            css += f"color:{attributes.get('text') or ''};"
+    elif tag == "a" and "href" in attributes:
+        css += "color:unknown;"  # each mail program has its own
+    return css + sheet_css + (attributes.get("style") or "")
