@@ -12,6 +12,13 @@ _TO_LATIN = str.maketrans(_CYRILLIC + _GREEK + "օոս", _CYRILLIC_TWINS + _GREE
 _TO_CYRILLIC = str.maketrans(_CYRILLIC_TWINS, _CYRILLIC)
 _TO_GREEK = str.maketrans(_GREEK_TWINS, _GREEK)
 
+# Unicode's small capitals came late for F and Q, so generators use a Cyrillic ғ and an ǫ.
+_SMALL_CAPITALS = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢ"
+_FROM_SMALL_CAPITALS = str.maketrans(
+    _SMALL_CAPITALS + "ғǫвнкмт", "abcdefghijklmnopqrstuvwyz" + "fqbhkmt"
+)
+_HAS_SMALL_CAPITAL = re.compile(rf"\b(?=\w*?[{_SMALL_CAPITALS}])\w++")
+
 _FOREIGN = re.compile("[\u0370-\u058f]")
 _LATIN = re.compile("[A-Za-z]")
 _INVISIBLE = "\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
@@ -24,7 +31,8 @@ _LATER_PIECES = "\u1161-\u1175\u3099\u309a\uff9e\uff9f"
 _IN_PIECES = re.compile(
     f"[\u1100-\u1112\u3041-\u30fa\uff66-\uff9d][{_LATER_PIECES}][\u11a8-\u11c2]?"
 )
-_SUSPECT = re.compile(f"[\u0370-\u058f{_LATER_PIECES}]")
+_SMALL_CAPITAL = re.compile(f"[{_SMALL_CAPITALS}]")
+_SUSPECT = re.compile(f"[\u0370-\u058f{_SMALL_CAPITALS}{_LATER_PIECES}]")
 _BLANK_MARK = "\u034f"
 
 
@@ -47,4 +55,6 @@ def unmask(text: str) -> str:
     """Put each word into one alphabet and join split letters, so that no position moves."""
     if not _SUSPECT.search(text):
         return text
+    if _SMALL_CAPITAL.search(text):
+        text = _HAS_SMALL_CAPITAL.sub(lambda word: word[0].translate(_FROM_SMALL_CAPITALS), text)
     return _IN_PIECES.sub(_joined, _MIXED_WORD.sub(_in_one_alphabet, text))

@@ -12,6 +12,7 @@ _NAME = (
 )
 _NAME_AND_ADDRESS = re.compile(rb"(%b|<[^<>]*+>(?=[^<,]*+<))*+)<([^<>@]*+@[^<>]*+)>" % _NAME, re.S)
 _USUAL = re.compile(rb'\s*+(?:"([^"\\]*+)"\s*+|([^"(<,;:@]*+))<([^\s<>():"]++)>\s*+')
+_BARE = re.compile(rb"\s*+([\w.+=-]++@[\w.-]++)\s*+(?:\(([^()\\]*+)\)\s*+)?")
 _QUOTE_OR_ESCAPE = re.compile(rb'"|\\(.)')
 # Newer Pythons give up on a whole list for one fault, unless told not to.
 _LENIENT = {"strict": False} if hasattr(email.utils, "supports_strict_parsing") else {}
@@ -58,6 +59,8 @@ def ascii_domain(name: str) -> str:
 def _first_mailbox(field: bytes) -> tuple[bytes, bytes] | None:
     if usual := _USUAL.fullmatch(field):
         return usual[1] or usual[2] or b"", usual[3]
+    if bare := _BARE.fullmatch(field):
+        return bare[2] or b"", bare[1]
     # email.utils takes "boss@bank.example <x@bad.example>" to be from the boss.
     if found := _NAME_AND_ADDRESS.match(field):
         addresses = _mailboxes(found[2])  # the last follows any route

@@ -3,11 +3,14 @@
 import re
 
 from nbcore.mail.charsets import codec_for, decode_header, decode_text
+from nbcore.mail.direction import in_reading_order
+from nbcore.mail.invitations import CALENDAR_TYPES, read_invitations
 from nbcore.mail.message import Attachment
 from nbcore.mail.mime import MESSAGE_TYPES, Part
 from nbcore.mail.parameters import parameters
 from nbcore.mail.passage import Passage, join_passages
 from nbcore.mail.plain import strip_enriched, tidy, unflow
+from nbcore.mail.uuencoded import without_files
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _REPORT_TYPES = ("delivery-status", "disposition-notification", "feedback-report")
@@ -17,12 +20,21 @@ _META_CHARSET = re.compile(rb"""<meta\s[^<>]*?charset\s*+=[\s"']*+([\w-]++)""", 
 _FORWARDED_FIELDS = ("From", "Date", "Subject")
 
 
-def read_body(part: Part) -> Passage:
+def read_body(parts: list[Part]) -> Passage:
+    """What the reader sees of a message. An invitation shows beside whichever text is chosen."""
+    body = _read_part(parts[0])
+    calendars = [part for part in parts if part.content_type in CALENDAR_TYPES]
+    if not calendars:
+        return body
+    return join_passages([body, Passage(in_reading_order(read_invitations(calendars, body.text)))])
+
+
+def _read_part(part: Part) -> Passage:
     """What the reader sees of a part and the parts inside it."""
     if not part.children:
         return _read_text(part) if _is_shown(part) else Passage()
     if part.content_type in MESSAGE_TYPES:
-        return join_passages([_forwarded_heading(part.children[0]), read_body(part.children[0])])
+        return join_passages([_forwarded_heading(part.children[0]), _read_part(part.children[0])])
     if part.content_type == "multipart/alternative":
         # The last is the sender's best, but mail programs show HTML wherever it stands.
         last_first = part.children[::-1]
@@ -30,7 +42,7 @@ def read_body(part: Part) -> Passage:
     if part.content_type == "multipart/related":
         # The others are the root's resources, and show only where it refers to them.
         return _first_readable(sorted(part.children, key=lambda child: not _is_root(child, part)))
-    return join_passages([read_body(child) for child in part.children])
+    return join_passages([_read_part(child) for child in part.children])
 
 
 def list_attachments(parts: list[Part]) -> list[Attachment]:
@@ -68,7 +80,7 @@ def _is_root(part: Part, related: Part) -> bool:
 def _first_readable(parts: list[Part]) -> Passage:
     hidden = 0
     for part in parts:
-        passage = read_body(part)
+        passage = _read_part(part)
         hidden = passage.hidden = passage.hidden + hidden
         if not passage.is_blank():
             break
@@ -81,12 +93,14 @@ def _read_text(part: Part) -> Passage:
         from nbcore.mail.html import read_html  # most runs on one message never need it
 
         return read_html(decode_text(content, _html_charset(part, content)))
-    text = tidy(decode_text(content, part.charset))
+    text, files = without_files(tidy(decode_text(content, part.charset)))
+    if files:
+        text = tidy(text)
     if part.parameters.get("format", b"").lower() == b"flowed":
         text = unflow(text, part.parameters.get("delsp", b"").lower() == b"yes")
     elif part.content_type in ("text/enriched", "text/richtext"):
         text = strip_enriched(text)
-    return Passage(text, [], [], [])
+    return Passage(in_reading_order(text), files=files)
 
 
 def _html_charset(part: Part, content: bytes) -> str:

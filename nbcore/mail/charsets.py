@@ -21,6 +21,8 @@ _MAIL_CODECS = {
     "cp850": "cp850",
     "cp932": "cp932",
 }
+_ASCII = bytes(range(1, 0x80)).replace(b"\x1b", b"")  # less the signs of UTF-16 and ISO-2022
+_LEAD, _SAMPLE = 100, 1_000  # bytes
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -60,7 +62,10 @@ def _detect(data: bytes) -> str:
         return "utf-8"
     import chardet  # slow to load, and most runs never need it
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    # It takes time by the byte, and learns nothing from the ASCII before the first other letter.
+    start = max(len(data) - len(data.lstrip(_ASCII)) - _LEAD, 0)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data[start:], encoding_era=era, max_bytes=_SAMPLE, prefer_superset=True)
     return found["encoding"] or "utf-8"
 
 

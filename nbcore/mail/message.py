@@ -9,7 +9,7 @@ from nbcore.mail.headers import find_header
 
 
 class Link(NamedTuple):
-    """An HTML anchor: its span in the text, in code points, and where it really goes."""
+    """An anchor or a bare address: its span in the text, in code points, and its real target."""
 
     start: int
     end: int
@@ -24,7 +24,7 @@ class Attachment(NamedTuple):
 
 @dataclass(slots=True)
 class Message:
-    subject: str
+    subject: str  # without other filters' tags
     sender_name: str
     sender_address: str  # lower case
     message_id: str

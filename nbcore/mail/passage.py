@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from nbcore.mail.message import Link
+from nbcore.mail.message import Attachment, Link
 
 
 @dataclass(slots=True)
@@ -12,9 +12,10 @@ class Passage:
     images: list[str] = field(default_factory=list)
     markup: list[str] = field(default_factory=list)
     hidden: int = 0
+    files: list[Attachment] = field(default_factory=list)  # that were pasted into the text
 
     def is_blank(self) -> bool:
-        return not self.text and not self.images
+        return not (self.text or self.images or self.files)
 
 
 def join_passages(passages: list[Passage]) -> Passage:
@@ -30,6 +31,7 @@ def join_passages(passages: list[Passage]) -> Passage:
         ]
         whole.images += passage.images
         whole.markup += passage.markup
+        whole.files += passage.files
         whole.hidden += passage.hidden
         length = offset + len(passage.text)
     whole.markup = list(dict.fromkeys(whole.markup))

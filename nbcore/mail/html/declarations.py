@@ -1,6 +1,8 @@
-"""Reads CSS declarations, keeping the properties that can hide text or break a line."""
+"""Reads CSS declarations, keeping the properties that can hide text, turn it or break a line."""
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from nbcore.mail.html.values import NUMBER, read_colour
 
@@ -9,6 +11,7 @@ _PROPERTIES = (
     "background(?:-color|-image|-clip)?|clip(?:-path)?|color|display|font(?:-size)?|left|right|top"
     "|margin(?:-left|-top)?|(?:max-)?(?:height|width)|opacity|overflow(?:-[xy])?|position"
     "|padding-(?:top|bottom)|text-(?:indent|shadow)|transform|visibility|white-space"
+    "|box-shadow|direction|filter|mix-blend-mode|text-(?:fill-color|stroke(?:-color)?)|unicode-bidi"
 )
 _DECLARATION = re.compile(rf";\s*+(?:-webkit-)?({_PROPERTIES})\s*+:([^;!]*+)(!\s*+important)?")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -17,14 +20,19 @@ _ESCAPE = re.compile(r"\\([0-9a-f]{1,6})\s?|\\(?=[g-z])")
 _WORD = re.compile(r"[^\s(]++(?:\([^()]*+\)?)?")
 _FONT_SIZE = re.compile(rf"(?<!\S)(?:{NUMBER}(?!deg)[a-z%]++|0|(?:x++-)?(?:small|large)|medium)")
 _LONGEST_VALUE = 300
+LONGEST_CACHED = 2000  # characters of CSS, which bounds the caches' memory
 
 
 def without_comments(css: str) -> str:
     return _COMMENT.sub(" ", css) if "/*" in css else css
 
 
-def read_declarations(css: str) -> dict[str, str]:
+def read_declarations(css: str) -> Mapping[str, str]:
     """The winning value of each property, in lower case, with shorthands spelt out."""
+    return (_cached if len(css) < LONGEST_CACHED else _declarations)(css)
+
+
+def _declarations(css: str) -> Mapping[str, str]:
     css = without_comments(css.lower())
     if '"' in css or "'" in css:
         css = _STRING.sub("''", css)
@@ -51,6 +59,9 @@ def read_declarations(css: str) -> dict[str, str]:
         else:
             found[name] = value
     return found
+
+
+_cached = lru_cache(maxsize=4096)(_declarations)
 
 
 def _has_picture(background: str) -> bool:

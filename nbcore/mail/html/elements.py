@@ -31,12 +31,16 @@ DISPLAY_GAPS: dict[str, int] = {
 }
 
 
+STYLING = names("background bgcolor color dir hidden href size style text")  # attributes
 _HAS_BACKGROUND = TABLE_PARTS | {"body", "marquee"}
 
 
 def attribute_css(tag: str, attributes: dict[str, str | None], sheet_css: str) -> str:
     """All of an element's declarations, weakest first: old attributes, sheets, its own style."""
     css = "display:none;" if "hidden" in attributes else ""
+    if "dir" in attributes:
+        bidi = "isolate-override" if tag == "bdo" else "isolate"
+        css += f"direction:{attributes['dir']};unicode-bidi:{bidi};"
     if tag == "font":
         if attributes.get("size"):
             css += "font-size:medium;"  # even the smallest of these can be read

@@ -2,16 +2,20 @@
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from nbcore.mail.direction import OVERRIDE, in_reading_order, turned
+from nbcore.mail.html.declarations import LONGEST_CACHED
 from nbcore.mail.html.elements import (
     NEVER_SHOWN,
     PARAGRAPH,
     SPACE,
+    STYLING,
     attribute_css,
     names,
 )
 from nbcore.mail.html.nesting import check_nesting
-from nbcore.mail.html.style import LONGEST_CACHED, PAGE, Style, cached_style, style_of
-from nbcore.mail.html.stylesheet import Matches, Stylesheet, applies_on_desktop
+from nbcore.mail.html.rules import read_rules
+from nbcore.mail.html.style import PAGE, Style, cached_style, is_speck, style_of
+from nbcore.mail.html.stylesheet import Matches, Stylesheet
 from nbcore.mail.html.writer import Writer, single_spaced
 from nbcore.mail.passage import Passage
 
@@ -28,18 +32,9 @@ def read_html(source: str) -> Passage:
     check_nesting(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     page = _Page()
-    page.walk(tree.root, _stylesheet(tree))
+    page.walk(tree.root, Stylesheet(read_rules(tree)) or None)
     markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
     return Passage(page.writer.text(), page.writer.links, page.images, markup, page.hidden)
-
-
-def _stylesheet(tree: LexborHTMLParser) -> Stylesheet | None:
-    sheets = [
-        node.text()
-        for node in tree.tags("style")
-        if applies_on_desktop(node.attributes.get("media") or "")
-    ]
-    return (Stylesheet(sheets) or None) if sheets else None
 
 
 class _Page:
@@ -59,7 +54,8 @@ class _Page:
         writer, markup = self.writer, self.markup
         ancestors: list[tuple[LexborNode, str, Style, Matches]] = []
         style = PAGE
-        matches = own_matches = Matches()
+        matches = Matches()
+        styled = sheet.by_name if sheet else {}
         while node is not None or ancestors:
             if node is None:
                 if style.gap > writer.gap:
@@ -71,16 +67,23 @@ class _Page:
                 if text.isspace() and not style.preformatted:
                     if not writer.gap and style.takes_room:
                         writer.gap = SPACE
-                elif style.shows_text and not style.preformatted:
+                elif style.is_usual and OVERRIDE not in text:
                     writer.write(text)
                 else:
                     self._unusual_text(text, style)
             elif (tag := node.tag or "") not in NEVER_SHOWN:
                 attributes = node.attributes
                 css = ""
-                if sheet is not None:
+                own_matches = matches
+                if sheet is not None and (
+                    "class" in attributes
+                    or "id" in attributes
+                    or matches.own
+                    or tag in styled
+                    or "*" in styled
+                ):
                     css, own_matches = sheet.match(tag, attributes, matches)
-                if attributes:
+                if not STYLING.isdisjoint(attributes):
                     css = attribute_css(tag, attributes, css)
                 own = (cached_style if len(css) < LONGEST_CACHED else style_of)(style, tag, css)
                 if own is None:
@@ -96,24 +99,30 @@ class _Page:
                         markup[tag] = None
                         markup |= attributes
                     if tag in _ACTIVE:
-                        self._open(tag, attributes, own)
+                        self._open(tag, attributes, own, css)
                     ancestors.append((node, tag, style, matches))
-                    node, style, matches = node.first_child, own, own_matches
+                    node = node.last_child if own.backwards else node.first_child
+                    style, matches = own, own_matches
                     continue
-            node = node.next
+            node = node.prev if style.backwards else node.next
 
     def _unusual_text(self, text: str, style: Style) -> None:
-        if style.shows_text:
-            self.writer.write_preformatted(text)
+        if not style.shows_text:
+            self._hide(text)
+            if style.takes_room:
+                self.writer.gap = self.writer.gap or SPACE
             return
-        self._hide(text)
-        if style.takes_room:
-            self.writer.gap = self.writer.gap or SPACE
+        text = text if style.preformatted else text.replace("\n", " ")
+        text = turned(text) if style.backwards else in_reading_order(text)
+        if style.preformatted:
+            self.writer.write_preformatted(text)
+        elif text.strip():
+            self.writer.write(text)
 
     def _hide(self, text: str) -> None:
         self.hidden += len(single_spaced(text))
 
-    def _open(self, tag: str, attributes: dict[str, str | None], style: Style) -> None:
+    def _open(self, tag: str, attributes: dict[str, str | None], style: Style, css: str) -> None:
         writer = self.writer
         if tag in ("a", "area"):
             writer.open_link((attributes.get("href") or "").strip()[:_LONGEST_URL])
@@ -124,6 +133,9 @@ class _Page:
                 self.images.append((attributes.get("src") or "").strip()[:_LONGEST_IMAGE_SOURCE])
                 self.markup[tag] = None
                 writer.note_image()
+                alt = in_reading_order(attributes.get("alt") or "").strip()
+                if alt and style.shows_text and not is_speck(attributes, css):
+                    writer.write(alt + " ")
         elif tag == "li":
             number = self._numbers[-1] if self._numbers else None
             writer.marker = "• " if number is None else f"{number}. "

@@ -5,18 +5,20 @@ search the whole document again for each rule.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import NamedTuple
 
-from nbcore.mail.html.declarations import UNKNOWN, read_declarations, without_comments
+from nbcore.mail.html.declarations import UNKNOWN, read_declarations
+from nbcore.mail.html.rules import Rule, background_in_doubt
 from nbcore.mail.limits import MAX_STYLE_STEPS, past_limit
 
-_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
-_NOT_A_DESKTOP = re.compile(r"max-(?:device-)?width|print|speech|dark|\bnot\b|width\s*+<")
 _ATTRIBUTE_AS_NAME = re.compile(r"""\[(class|id)[~*]?=["']?([\w-]++)["']?\]""")
-_NOT_AT_REST = re.compile(r"::|:(?:hover|active|focus|visited|checked|target|before|after|first-l)")
+_NOT_AT_REST = re.compile(
+    r"::(?!before|after)|:(?:hover|active|focus|visited|checked|target|first-l)"
+)
+_BEHIND_TEXT = re.compile("::?(?:before|after)")  # boxes that may be stretched under their element
+_UNREADABLE = re.compile(r"[\\()&|]")
 _CONDITION = re.compile(r"\[[^\[\]]*+\]|:[\w-]++(?:\([^()]*+\))?")
 _COMPOUND = re.compile(r"(>?)\s*+([^\s>]++)")
 _NAME = re.compile(r"[.#]?[^.#*]++")
@@ -40,11 +42,11 @@ class Matches(NamedTuple):
 
 
 class Stylesheet:
-    def __init__(self, sheets: list[str]) -> None:
+    def __init__(self, rules: Iterable[Rule]) -> None:
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
-        self._by_name: dict[str, list[_Step]] = {}
+        self.by_name: dict[str, list[_Step]] = {}
         self._work = 0
-        for order, (selectors, block) in enumerate(chain.from_iterable(map(_rules, sheets))):
+        for order, (selectors, block) in enumerate(rules):
             if declared := read_declarations(block):
                 for selector in selectors.split(","):
                     self._add(selector, order, block, declared)
@@ -56,17 +58,14 @@ class Stylesheet:
         self, tag: str, attributes: dict[str, str | None], parent: Matches
     ) -> tuple[str, Matches]:
         """The declarations for an element, weakest first, and what to hand to its children."""
-        has_names = "class" in attributes or "id" in attributes
-        if not (has_names or parent.own or tag in self._by_name or "*" in self._by_name):
-            return "", parent
         names = {tag, "*"}
         if classes := attributes.get("class"):
             names.update(["." + name for name in classes.lower().split()])
         if identifier := attributes.get("id"):
             names.add("#" + identifier.lower())
-        if self._by_name.keys().isdisjoint(names):
+        if self.by_name.keys().isdisjoint(names):
             return "", Matches(frozenset(), parent.inherited) if parent.own else parent
-        candidates = [step for name in names for step in self._by_name.get(name, ())]
+        candidates = [step for name in names for step in self.by_name.get(name, ())]
         met = frozenset(
             step
             for step in candidates
@@ -80,16 +79,24 @@ class Stylesheet:
         self._spend(len(candidates) + len(parent.inherited) + sum(len(r[2]) for r in rules) // 20)
         return ";".join(rule[2] for rule in rules) + ";", Matches(met, parent.inherited | met)
 
-    def _add(self, selector: str, order: int, block: str, declared: dict[str, str]) -> None:
+    def _add(self, selector: str, order: int, block: str, declared: Mapping[str, str]) -> None:
         self._spend(len(selector))
         if _NOT_AT_REST.search(selector):
             return
+        if ":" in selector and _BEHIND_TEXT.search(selector):
+            selector, block = _BEHIND_TEXT.sub("", selector), background_in_doubt(declared)
+            declared = read_declarations(block)
         selector = " ".join(selector.split()).replace(":link", "").replace(":root", "html")
         selector = _ATTRIBUTE_AS_NAME.sub(lambda a: (".", "#")[a[1] == "id"] + a[2], selector)
         simple = _CONDITION.sub("*", selector).replace("~", "+").rpartition("+")[2]
-        if simple != selector:
+        if _UNREADABLE.search(simple):
+            simple, block = "*", background_in_doubt(declared)
+        elif simple != selector:
             # The rule may or may not apply, so it hides nothing, and its colours are in doubt.
             block = ";".join(f"{name}:{UNKNOWN}" for name in declared if name.endswith("color"))
+            block += background_in_doubt(declared)
+        if not block:
+            return
         step, specificity = None, 0
         for child_mark, compound in _COMPOUND.findall(simple):
             names = _NAME.findall(compound)
@@ -103,31 +110,10 @@ class Stylesheet:
         if key not in self._steps:
             self._steps[key] = _Step(*key)
             # An id sorts before a class and a class before a tag: the rarest name is the index.
-            self._by_name.setdefault(min(names), []).append(self._steps[key])
+            self.by_name.setdefault(min(names), []).append(self._steps[key])
         return self._steps[key]
 
     def _spend(self, work: int) -> None:
         self._work += work
         if self._work > MAX_STYLE_STEPS:
             raise past_limit(MAX_STYLE_STEPS, "steps to apply its style sheets")
-
-
-def applies_on_desktop(media: str) -> bool:
-    return any(not _NOT_A_DESKTOP.search(query) for query in media.lower().split(","))
-
-
-def _rules(css: str) -> Iterator[tuple[str, str]]:
-    """Selectors and their declarations, less those for phones, printers and dark themes."""
-    css = without_comments(css.lower()).replace("<!--", " ").replace("-->", " ")
-    blocks = [("", True)]  # the prelude of each open block, and whether the block applies
-    for piece in _PIECE.finditer(css):
-        text, brace = piece.groups()
-        if brace == "{":
-            prelude = text.rpartition(";")[2].strip()
-            is_media = prelude.startswith("@media")
-            applies = applies_on_desktop(prelude) if is_media else not prelude.startswith("@")
-            blocks.append((prelude, applies and blocks[-1][1]))
-        elif len(blocks) > 1:
-            prelude, applies = blocks.pop()
-            if applies and not prelude.startswith("@"):
-                yield prelude, text

@@ -91,6 +91,11 @@ def test_hiding_styles(template, style):
     "html",
     [
         "<p hidden>secret</p>",
+        "<style>@media print{p{background:#000}}</style><p style=color:#fff>secret</p>",
+        "<style>@supports (a:b){.a{background:#000}}</style><p style=color:#fff>secret</p>",
+        "<style>p:hover{background:#000}</style><p style=color:#fff>secret</p>",
+        "<link rel=stylesheet href=//fonts.example/a><p style=color:#fff>secret</p>",
+        "<style>p{display:none; b{color:red}}</style><p>secret</p>",
         "<font color=FFFFFF>secret</font>",
         "<table bgcolor=#102030><tr><td><font color=#102030>secret</font></table>",
         "<div style='display:none'><p style='display:block'>secret</p></div>",
@@ -147,6 +152,76 @@ def test_hidden(html):
 def test_visible(html):
     message = read(html)
     assert (message.text, message.hidden) == ("shown", 0)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<style>@supports (display:grid){.hero{background:#111}}</style>",
+        "<style>@layer base{@container (width>1px){.hero{background-color:#111}}}</style>",
+        "<style>@media (max-width:600px){.hero{background:#111}}</style>",
+        "<style media='(prefers-color-scheme:dark)'>body{background:#111}</style>",
+        "<style>div:first-child{background-image:url(a.png)}</style>",
+        "<style>.hero::before{content:'';background:#111}</style>",
+        "<style>.hero{background:#111; &:hover{color:red}}</style>",
+        "<style>:is(.a, .hero){background:#111}</style>",
+        "<style>.md\\:dark{background:#111}</style>",
+        "<style>@import url(a.css);</style>",
+        "<link rel=stylesheet href=a.css>",
+        "<div style='box-shadow:inset 0 0 0 99px #111'>",
+        "<div style='filter:invert(1)'>",
+        "<v:rect fillcolor=#111>",
+    ],
+)
+def test_white_text_shows_when_its_background_is_in_doubt(before):
+    assert read(f"{before}<div class='hero md:dark' style=color:#fff>shown").text == "shown"
+
+
+def test_a_rule_in_doubt_hides_nothing():
+    assert read("<style>@supports (a:b){p{display:none;background:#000}}</style><p>a").text == "a"
+
+
+def test_a_visible_picture_gives_its_alt_text():
+    message = read("a<a href=u><img src=b.png width=600 alt=' Half\n price '></a>c")
+    assert (message.text, message.links) == ("a Half price c", [Link(2, 12, "u")])
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        "hidden",
+        "width=1",
+        "height=0",
+        "style=max-height:2px",
+        "style=color:#fff",
+        "style=font-size:0",
+    ],
+)
+def test_alt_text_that_cannot_be_seen_gives_no_words(attributes):
+    assert read(f"shown<img src=a.png alt=secret {attributes}>").text == "shown"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("Your <bdo dir=RTL>(lluf) xo<b>bli</b>am</bdo> now", "Your mailbox (full) now"),
+        ("<bdo dir=rtl>eno</bdo> <bdo dir=rtl>owt</bdo>", "one two"),
+        ("<bdo dir=rtl>eerht <bdo dir=ltr>two</bdo> eno</bdo>", "one two three"),
+        ("<style>i{unicode-bidi:bidi-override}</style><p dir=rtl><i>eno</i>", "one"),
+        ("<p style='unicode-bidi:bidi-override;direction:rtl'>owt eno", "one two"),
+        ("one &#8238;eerht\nowt&#8236; four", "one two three four"),
+        ("a<b>&#8238;</b>", "a"),
+        # None of these is shown backwards, so none may be read backwards.
+        ("<p dir=rtl>one two", "one two"),
+        ("<bdo dir=rtl><p>one two</p></bdo>", "one two"),
+        ("<bdo dir=rtl><b style=display:inline-block>one</b></bdo>", "one"),
+        ("<bdo dir=rtl><b dir=ltr>one</b></bdo>", "one"),
+        ("<bdo dir=rtl><bdi>one</bdi></bdo>", "one"),
+        ("<bdo dir=rtl>שלום</bdo>", "שלום"),
+    ],
+)
+def test_direction_overrides(html, text):
+    assert read(html).text == text
 
 
 def test_links_and_images():

@@ -14,6 +14,7 @@ from nbcore.mail.mime import read_parts
 from tests.nbcore.mail.letters import letter
 
 DEBRIS = [
+    *(b"<bdo dir=rtl>", b"\xe2\x80\xae", b"<img alt=a>", b" http://a", b" www.a.b", b"[SPAM]"),
     *(b"\0", b"\xff", b"\r", b"\n", b"\n\n", b'"', b"(", b"<", b">", b"=", b";", b"\\", b"*"),
     *(b"=?utf-7?b?", b"?=", b"\x1b$B", b"\xfe\xff", b"&#xD800;", b"<!--", b"<table>", b"<pre>"),
     *(b"<a href=u>", b"<ol><li>", b"<blockquote>", b"<svg>", b"<style>*{", b"<p style='font:"),

@@ -1,0 +1,75 @@
+"""Finds the rules of a page's style sheets, and how far each can be relied on."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from selectolax.lexbor import LexborHTMLParser
+
+from nbcore.mail.html.declarations import UNKNOWN, read_declarations, without_comments
+
+Rule = tuple[str, str]  # selectors and declarations
+
+_NEVER, _PERHAPS, _ALWAYS = range(3)
+_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
+_NOT_A_SCREEN = re.compile(r"^(?:@media)?\s*+(?:only\s++)?(?:print|speech)")
+_NOT_A_DESKTOP = re.compile(r"max-(?:device-)?width|print|speech|dark|\bnot\b|width\s*+<")
+_HOLDS_NO_RULES = re.compile(r"@(?:-\w++-)?(?:keyframes|font-|page)")
+_IMPORT = re.compile(r"@import[^;]*+")
+_UNKNOWN_BACKGROUND = f";background-color:{UNKNOWN}"
+
+
+def read_rules(tree: LexborHTMLParser) -> Iterator[Rule]:
+    """Those for a desktop's screen. Of the others, only that they may paint a background."""
+    unread = [
+        link.attributes.get("href") or ""
+        for link in tree.tags("link")
+        if "stylesheet" in (link.attributes.get("rel") or "").lower()
+    ]
+    for node in tree.tags("style"):
+        css = without_comments(node.text().lower()).replace("<!--", " ").replace("-->", " ")
+        unread += _IMPORT.findall(css)
+        yield from _rules(css, _media_applies((node.attributes.get("media") or "").lower()))
+    if any("font" not in address for address in unread):
+        yield "*", _UNKNOWN_BACKGROUND
+
+
+def background_in_doubt(declared: Mapping[str, str]) -> str:
+    """What is left of a rule that may not apply: it hides nothing, but may show white text."""
+    paints = any(
+        declared.get(name, "none") != "none" for name in ("background-color", "background-image")
+    )
+    return _UNKNOWN_BACKGROUND if paints else ""
+
+
+def _media_applies(media: str) -> int:
+    queries = media.split(",")
+    if not all(map(_NOT_A_DESKTOP.search, queries)):
+        return _ALWAYS
+    return _NEVER if all(map(_NOT_A_SCREEN.match, queries)) else _PERHAPS
+
+
+def _applies(prelude: str) -> int:
+    if not prelude.startswith("@"):
+        return _ALWAYS
+    if prelude.startswith("@media"):
+        return _media_applies(prelude)
+    return _NEVER if _HOLDS_NO_RULES.match(prelude) else _PERHAPS
+
+
+def _rules(css: str, sheet_applies: int) -> Iterator[Rule]:
+    blocks = [("@", sheet_applies)]  # the prelude of each open block, and whether the block applies
+    for piece in _PIECE.finditer(css):
+        text, brace = piece.groups()
+        selectors, applies = blocks[-1]
+        if brace == "{":  # any declarations before it belong to the rule that it is nested in
+            text, _, prelude = text.rpartition(";")
+            prelude = prelude.strip()
+            blocks.append((prelude, min(applies, _applies(prelude))))
+        elif len(blocks) > 1:
+            blocks.pop()
+        if not text or selectors.startswith("@"):
+            continue
+        if applies == _ALWAYS:
+            yield selectors, text
+        elif applies == _PERHAPS and "background" in text:
+            yield selectors, background_in_doubt(read_declarations(text))
