@@ -15,7 +15,6 @@ from nbcore.mail.format1.charsets import GuessNeededError
 from nbcore.mail.format1.dates import read_date
 from nbcore.mail.format1.headers import decode_header, read_sender
 from nbcore.mail.headers import find_header
-from nbcore.mail.message import Message
 from nbcore.mail.mime import read_parts
 
 # Each trip through an mbox may add a mark. Markup and soft line breaks can leave it mid-line.
@@ -57,21 +56,7 @@ def _readings(read: Callable[[str], str]) -> list[bytes]:
 def _combinations(facts: list[list[bytes]]) -> Iterable[tuple[bytes, ...]]:
     """Each fact was guessed by itself. Where that gives too many, they share one guess."""
     choices = [set(readings) for readings in facts]
-    size = sum(len(readings[0]) for readings in facts) + 1_000
+    size = sum(len(readings[0]) for readings in facts) + 20_000  # which bounds their number too
     if prod(map(len, choices)) * size > _MOST_HASHED:
         return set(zip(*facts, strict=True))
     return product(*choices)
-
-
-def identity(message: Message) -> bytes:
-    """Sixteen bytes from the Message-ID, sender, date, subject and text.
-
-    Whatever transport and storage change, such as Received headers and line ends, is left out.
-    """
-    text = message.text
-    if ">From" in text:
-        text = _ESCAPED_FROM.sub("From", text)
-    facts = f"{message.message_id}\0{message.sender}\0{message.written}\0{message.subject}\0"
-    digest = sha256(facts.encode())
-    digest.update(text.encode())
-    return digest.digest()[:16]
