@@ -28,9 +28,8 @@ class Message:
     sender_name: str
     sender_address: str  # lower case
     message_id: str
-    written: int | None  # the Date header, in epoch seconds
-    received: int | None  # the time in the topmost Received header
-    date: int | None  # `written` if that is plausible, or else `received`
+    received: int | None  # the time in the topmost Received header, in epoch seconds
+    date: int | None  # the Date header's time if that is plausible, or else `received`
     head: bytes  # the raw header block, each line ending in LF
     text: str  # the body as its reader sees it
     links: list[Link]

@@ -34,7 +34,6 @@ def parse_parts(parts: list[Part]) -> Message:
         sender_name=in_reading_order(name),
         sender_address=address,
         message_id=decode_header(fields.get(b"message-id", b"")),
-        written=written,
         received=received,
         date=plausible_date(written, received),
         head=top.head or b"\n",
