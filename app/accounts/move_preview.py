@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
+import nbcore
 from nbcore.account_values import INTO_JUNK, Account, Proposal, Reason
 from nbcore.results import Row
 from nbcore.steps import Steps
@@ -15,14 +15,11 @@ from ..widgets.dialogs import MessageDialog, present
 from ..widgets.table import ValueTable
 from ..wording import messages, percent, subject_line, tr
 
-if TYPE_CHECKING:
-    from nbcore import Library
-
 
 def review_moves(
     session: LibrarySession, parent: QWidget, account: Account, agreed: Callable[[], object]
 ) -> None:
-    def preview(library: Library) -> Steps[list[Proposal]]:
+    def preview(library: nbcore.Library) -> Steps[list[Proposal]]:
         yield from library.rescore_steps()
         return library.accounts.preview(account.id)
 

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
+import nbcore
 from nbcore.results import Action, Label, Progress
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..widgets.dialogs import ask
 from ..wording import messages, tr
 from . import reports
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 T = TypeVar("T")
 
@@ -31,7 +29,7 @@ class Labelling:
     def mark(self, label: Label | None) -> None:
         ids = self._selection.ids
 
-        def job(library: Library, progress: Progress) -> tuple[bool, str]:
+        def job(library: nbcore.Library, progress: Progress) -> tuple[bool, str]:
             before = library.rows(ids) if len(ids) == 1 else []
             action = library.mark(ids, label, progress)
             if action and before:
@@ -43,7 +41,7 @@ class Labelling:
 
     def undo(self) -> None:
         # The library is asked afresh, since a click may still be on its way there.
-        def job(library: Library, progress: Progress) -> Action | None:
+        def job(library: nbcore.Library, progress: Progress) -> Action | None:
             action = library.next_undo()
             return action if action and action.kind == "import" else library.undo(progress)
 
@@ -55,7 +53,7 @@ class Labelling:
         )
 
     def remove(self) -> None:
-        def earlier_copies(library: Library) -> list[Path]:
+        def earlier_copies(library: nbcore.Library) -> list[Path]:
             from nbcore.recovery import whole_copies
 
             return whole_copies(library.path) if library.path else []
@@ -130,7 +128,7 @@ class Labelling:
         question: str,
         consequence: str,
         verb: str,
-        job: Callable[[Library, Progress], T],
+        job: Callable[[nbcore.Library, Progress], T],
         done: Callable[[T], object],
     ) -> None:
         run = partial(self._session.run_task, tr("Working…"), job, done)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
@@ -19,9 +19,6 @@ from ..wording import tr
 from . import threads
 from .values import LibraryStatus, Notice, Task
 from .worker import LibraryWorker
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
@@ -95,7 +92,7 @@ class LibrarySession(QObject):
 
     def run(
         self,
-        job: Callable[[Library], T],
+        job: Callable[[nbcore.Library], T],
         done: Callable[[T], object] | None = None,
         *,
         failed: Failed | None = None,
@@ -105,7 +102,7 @@ class LibrarySession(QObject):
         self._follow(self._click(job), done, failed, owner)
 
     def run_task(
-        self, title: str, job: Callable[[Library, Progress], T], done: Callable[[T], object]
+        self, title: str, job: Callable[[nbcore.Library, Progress], T], done: Callable[[T], object]
     ) -> None:
         """The same, for a change that may be large enough to show its progress."""
         task = Task(title, cancellable=False)
@@ -113,7 +110,7 @@ class LibrarySession(QObject):
 
     def read(
         self,
-        job: Callable[[Library], T],
+        job: Callable[[nbcore.Library], T],
         done: Callable[[T], object] | None = None,
         *,
         owner: QObject | None = None,
@@ -136,7 +133,7 @@ class LibrarySession(QObject):
     def run_steps(
         self,
         title: str,
-        work: Callable[[Library], Steps[T]],
+        work: Callable[[nbcore.Library], Steps[T]],
         done: Callable[[T], object] | None = None,
         *,
         failed: Failed | None = None,
@@ -149,7 +146,7 @@ class LibrarySession(QObject):
         return task
 
     def read_beside(
-        self, title: str, job: Callable[[Library, Progress], T], done: Callable[[T], object]
+        self, title: str, job: Callable[[nbcore.Library, Progress], T], done: Callable[[T], object]
     ) -> None:
         """Do long work that only reads, on a thread and a connection of its own."""
 
@@ -161,10 +158,10 @@ class LibrarySession(QObject):
         steps = self._worker.steps(lambda library: on_thread(partial(read, library.path)), task)
         self._follow(steps, done, task=task)
 
-    def call(self, job: Callable[[Library], T]) -> T:
+    def call(self, job: Callable[[nbcore.Library], T]) -> T:
         """From another thread, never the GUI's: take one background step, and wait for it."""
 
-        def one_step(library: Library) -> Steps[T]:
+        def one_step(library: nbcore.Library) -> Steps[T]:
             yield from ()
             return job(library)
 
@@ -179,7 +176,7 @@ class LibrarySession(QObject):
         """Show a line in the activity strip, until the next one."""
         self.noticed.emit(Notice(text, button, pressed))
 
-    def _click(self, job: Callable[[Library], T]) -> Future[T]:
+    def _click(self, job: Callable[[nbcore.Library], T]) -> Future[T]:
         future = self._worker.click(job)
         self._follow(self._worker.click(self._worker.announce_changes))  # even if the job fails
         return future

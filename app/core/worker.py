@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 import nbcore
 from nbcore.errors import CancelledError
@@ -15,9 +15,6 @@ from nbcore.results import Change, Progress
 from nbcore.steps import Steps
 from .job_queue import JobQueue
 from .values import LibraryStatus, Task
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 T = TypeVar("T")
 
@@ -27,7 +24,7 @@ class LibraryWorker:
 
     def __init__(self, announce: Callable[[Change, LibraryStatus], object]) -> None:
         self._announce = announce
-        self._library: Library | None = None
+        self._library: nbcore.Library | None = None
         self.queue = JobQueue(last=self._close)
 
     def prepare(self, job: Callable[[], T]) -> Future[T]:
@@ -51,19 +48,19 @@ class LibraryWorker:
 
         return self.prepare(job)
 
-    def click(self, job: Callable[[Library], T]) -> Future[T]:
+    def click(self, job: Callable[[nbcore.Library], T]) -> Future[T]:
         return self.prepare(partial(self._perform, job))
 
-    def read(self, job: Callable[[Library], T], key: str | None) -> Future[T]:
+    def read(self, job: Callable[[nbcore.Library], T], key: str | None) -> Future[T]:
         future: Future[T] = Future()
         self.queue.add_read(partial(_resolve, future, partial(self._perform, job)), key)
         return future
 
-    def announce_changes(self, library: Library) -> None:
+    def announce_changes(self, library: nbcore.Library) -> None:
         if change := library.changes():
             self._announce(change, _status(library))
 
-    def steps(self, work: Callable[[Library], Steps[T]], task: Task) -> Future[T]:
+    def steps(self, work: Callable[[nbcore.Library], Steps[T]], task: Task) -> Future[T]:
         future: Future[T] = Future()
 
         def every_step() -> Iterator[None]:
@@ -78,13 +75,13 @@ class LibraryWorker:
 
     # On the library's thread.
 
-    def _perform(self, job: Callable[[Library], T]) -> T:
+    def _perform(self, job: Callable[[nbcore.Library], T]) -> T:
         library = self._open_library()
         with library.blaming_damage():
             return job(library)
 
     def _take_steps(
-        self, work: Callable[[Library], Steps[T]], task: Task
+        self, work: Callable[[nbcore.Library], Steps[T]], task: Task
     ) -> Generator[None, None, T]:
         library, told = self._open_library(), False
         with library.blaming_damage(), closing(work(library)) as steps:
@@ -99,7 +96,7 @@ class LibraryWorker:
                     task.done, task.total = done, total
                 yield
 
-    def _open_library(self) -> Library:
+    def _open_library(self) -> nbcore.Library:
         if self._library is None:
             raise CancelledError  # the failure to open it has been shown already
         return self._library
@@ -116,7 +113,7 @@ def _resolve(future: Future[T], job: Callable[[], T]) -> None:
         future.set_exception(error)
 
 
-def _status(library: Library) -> LibraryStatus:
+def _status(library: nbcore.Library) -> LibraryStatus:
     return LibraryStatus(
         library.stats(), library.thresholds(), library.next_undo(), library.next_redo()
     )

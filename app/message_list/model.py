@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import (
     QAbstractListModel,
@@ -16,14 +15,12 @@ from PySide6.QtCore import (
     Signal,
 )
 
+import nbcore
 from nbcore.results import Label, Row, Verdict
 from ..core.session import LibrarySession
 from ..theme.painting import Index
 from ..widgets.basic import plain_tip
 from ..wording import percent, subject_line, tr, verdict_name
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 ROOT = QModelIndex()
 CACHED_ROWS = 2000
@@ -109,7 +106,7 @@ class MessageModel(QAbstractListModel):
         """Make sure that these rows are, or soon will be, current."""
         wanted = [id_ for id_ in self.ids[max(first, 0) : last + 1] if id_ not in self._fresh]
 
-        def read(library: Library) -> list[ListRow]:
+        def read(library: nbcore.Library) -> list[ListRow]:
             return [ListRow.of(row) for row in library.rows(wanted)]
 
         if wanted:

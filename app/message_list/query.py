@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast, get_args
+from typing import cast, get_args
 
+import nbcore
 from nbcore.results import Order, Verdict, View
 from nbcore.steps import Steps
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +24,7 @@ class ListQuery:
     order: Order
     descending: bool
 
-    def run(self, library: Library, open_id: int | None, keep_at: int | None) -> Listing:
+    def run(self, library: nbcore.Library, open_id: int | None, keep_at: int | None) -> Listing:
         """List the ids. With `keep_at`, the open message stays in that row if it no longer fits."""
         ids = self._ids(library)
         if open_id is None:
@@ -38,7 +36,7 @@ class ListQuery:
         ids.insert(keep_at, open_id)
         return Listing(ids, min(keep_at, len(ids) - 1))
 
-    def fresh_ids(self, library: Library) -> Steps[list[int]]:
+    def fresh_ids(self, library: nbcore.Library) -> Steps[list[int]]:
         """The view by today's verdicts. The list may go by older ones, but an export may not."""
         if self.view not in get_args(Verdict):
             return self._ids(library)
@@ -46,7 +44,7 @@ class ListQuery:
         ids: list[int] = (yield from library.current_ids_steps(view, search, "date")).tolist()
         return ids
 
-    def _ids(self, library: Library) -> list[int]:
+    def _ids(self, library: nbcore.Library) -> list[int]:
         search = self.search or None
         if self.view == "check":
             doubted = [row.id for row in library.doubtful_labels()]

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+import nbcore
 from nbcore.results import Evidence, Explanation, ModelName, Row
 from .display_text import DisplayText, Highlight
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 # Qt lays text out at about a thousand characters a millisecond, on the GUI thread.
 BODY_CHARACTERS = 40_000
@@ -43,7 +40,7 @@ class Assessment:
 
 
 def load(
-    library: Library, message_id: int, model: ModelName, displayed: DisplayedMessage | None
+    library: nbcore.Library, message_id: int, model: ModelName, displayed: DisplayedMessage | None
 ) -> tuple[DisplayedMessage, Assessment] | None:
     """Assess a message, reading it first unless `displayed` is it. None if it has been removed."""
     from nbcore.models import posterior  # not at the top, where it would delay the first paint
@@ -63,7 +60,7 @@ def load(
     )
 
 
-def _read(library: Library, message_id: int) -> DisplayedMessage:
+def _read(library: nbcore.Library, message_id: int) -> DisplayedMessage:
     message = library.read(message_id)
     return DisplayedMessage(
         message_id,

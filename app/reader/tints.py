@@ -36,4 +36,4 @@ def tint(theme: Colours, level: int) -> tuple[QColor, QPen]:
         theme.base, theme.spam_tint if level > 0 else theme.ham_tint, abs(level) / LEVELS
     )
     style = Qt.PenStyle.SolidLine if level > 0 else Qt.PenStyle.DotLine
-    return colour, QPen(blend(colour, theme.leaning(level), 0.7), 1, style)
+    return colour, QPen(blend(colour, theme.of("spam" if level > 0 else "ham"), 0.7), 1, style)

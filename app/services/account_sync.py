@@ -62,14 +62,10 @@ class AccountSync(QObject):
         self._follow([])
 
     def _library_changed(self, change: Change) -> None:
-        if change & Change.SOURCES:
-            self._load_accounts()
+        if change & Change.SOURCES and not self._session.is_sample:
+            self._session.read(lambda library: library.accounts.all(), self._follow, key="accounts")
         if change & ~Change.SOURCES:
             self._pause.start()
-
-    def _load_accounts(self) -> None:
-        if not self._session.is_sample:
-            self._session.read(lambda library: library.accounts.all(), self._follow, key="accounts")
 
     def _follow(self, accounts: list[Account]) -> None:
         self.accounts = accounts if self._session.state else []
@@ -126,7 +122,6 @@ class AccountSync(QObject):
             self._say(account.id, tr("Stopped by an unexpected error."))
             self._session.failed.emit(outcome)
         self._session.refresh()
-        self._load_accounts()
 
     def _passed(self, account: Account, summary: SyncSummary) -> None:
         skipped = tr("Left out {source}: {reason}")

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
+import nbcore
 from nbcore.results import Change, Watch
 from nbcore.steps import Steps
 from ..core.session import LibrarySession
 from ..core.values import Task
-
-if TYPE_CHECKING:
-    from nbcore import Library
 
 SETTLE_MILLISECONDS = 1000  # for a mail program to finish writing
 # Network drives, and drives that come and go, announce nothing.
@@ -107,6 +104,6 @@ class FolderWatcher(QObject):
             self._files.addPaths(missing)
 
 
-def _read_watch(watch: Watch, library: Library) -> Steps[tuple[list[int], set[str]]]:
+def _read_watch(watch: Watch, library: nbcore.Library) -> Steps[tuple[list[int], set[str]]]:
     summary = yield from library.watches.read_steps(watch)
     return summary.arrived, library.watches.paths_to_observe(watch)

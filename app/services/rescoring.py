@@ -17,7 +17,6 @@ class Rescorer(QObject):
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self._start)
         session.changed.connect(self._changed)
-        session.tasks_changed.connect(self._give_way)
 
     def _changed(self, change: Change) -> None:
         if self._task is None:
@@ -25,16 +24,9 @@ class Rescorer(QObject):
         elif change & (Change.LABELS | Change.MESSAGES):
             self._task.cancel()
 
-    def _give_way(self) -> None:
-        if self._task and self._user_is_waiting():
-            self._task.cancel()
-
-    def _user_is_waiting(self) -> bool:
-        return any(task.title for task in self._session.tasks)
-
     def _start(self) -> None:
         state = self._session.state
-        if self._user_is_waiting():
+        if any(task.title for task in self._session.tasks):  # the user is waiting for those
             self._pause.start()
         elif state and state.stats.updating:
             self._task = self._session.run_steps(

@@ -35,10 +35,6 @@ class Colours:
     def fill(self, label: Label) -> QColor:
         return self.spam_fill if label == "spam" else self.ham_fill
 
-    def leaning(self, weight: float) -> QColor:
-        """The colour of evidence that adds `weight` to the log-odds of spam."""
-        return self.spam if weight > 0 else self.ham
-
 
 LIGHT = Colours(
     base=QColor("#ffffff"),
