@@ -45,6 +45,7 @@ class Stylesheet:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
         self.by_name: dict[str, list[_Step]] = {}
+        self._matched: dict[tuple[str, str | None, str | None, Matches], tuple[str, Matches]] = {}
         self._work = 0
         for order, (selectors, block) in enumerate(rules):
             if declared := read_declarations(block):
@@ -58,10 +59,20 @@ class Stylesheet:
         self, tag: str, attributes: dict[str, str | None], parent: Matches
     ) -> tuple[str, Matches]:
         """The declarations for an element, weakest first, and what to hand to its children."""
+        key = tag, attributes.get("class"), attributes.get("id"), parent
+        found = self._matched.get(key)
+        if found is None:  # a newsletter repeats a few kinds of element many times
+            found = self._matched[key] = self._match(*key)
+        self._spend(len(found[0]) // 20)
+        return found
+
+    def _match(
+        self, tag: str, classes: str | None, identifier: str | None, parent: Matches
+    ) -> tuple[str, Matches]:
         names = {tag, "*"}
-        if classes := attributes.get("class"):
+        if classes:
             names.update(["." + name for name in classes.lower().split()])
-        if identifier := attributes.get("id"):
+        if identifier:
             names.add("#" + identifier.lower())
         if self.by_name.keys().isdisjoint(names):
             return "", Matches(frozenset(), parent.inherited) if parent.own else parent
@@ -76,7 +87,7 @@ class Stylesheet:
             )
         )
         rules = sorted(rule for step in met for rule in step.rules)
-        self._spend(len(candidates) + len(parent.inherited) + sum(len(r[2]) for r in rules) // 20)
+        self._spend(len(candidates) + len(parent.inherited))
         return ";".join(rule[2] for rule in rules) + ";", Matches(met, parent.inherited | met)
 
     def _add(self, selector: str, order: int, block: str, declared: Mapping[str, str]) -> None:

@@ -28,7 +28,9 @@ PAST_A_LIMIT = {
     "different names": lambda: HTML + f"<p {numbered('a{} ', 50_000)}>",
     "unclosed tags": lambda: HTML + "<p>" + numbered("<b a={}>", 1_000) + "<p>x" * 3_000,
     "style sheets": lambda: (
-        HTML + f"<style>{numbered('.a{} p{{color:red}}', 5_000)}</style>" + "<p>" * 2_000
+        HTML
+        + f"<style>{numbered('.a{} p{{color:red}}', 5_000)}</style>"
+        + numbered("<p id={}>", 2_000)
     ),
 }
 
