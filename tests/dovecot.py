@@ -43,10 +43,7 @@ mail_fsync = never
 mail_max_userip_connections = 100
 mailbox_idle_check_interval = 1s
 {capabilities}
-passdb {{
-  driver = passwd-file
-  args = {root}/users
-}}
+{passdb}
 userdb {{
   driver = static
   args = uid={user} gid={group} home={root}/home/%n
@@ -72,15 +69,33 @@ service imap-login {{
   }}
 }}
 """
+PASSWORDS = "passdb {{\n  driver = passwd-file\n  args = {root}/users\n}}"
+TOKENS = """
+auth_mechanisms = plain xoauth2
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {root}/oauth2.conf
+  result_failure = return-fail
+}}
+"""
+INTROSPECTION = """
+introspection_url = {url}
+introspection_mode = post
+username_attribute = username
+active_attribute = active
+active_value = true
+"""
 MAILBOX = '  mailbox "{}" {{\n    special_use = \\{}\n    auto = create\n  }}'
 MARKS = {JUNK: "Junk", "Bin": "Trash", "Outgoing": "Sent", "Archive": "Archive", "Every": "All"}
 USERS = 500
 
 
 class Dovecot:
-    """`capabilities` replaces what the server advertises once signed in."""
+    """`capabilities` replaces what the server advertises once signed in. With `introspection`,
+    the URL at which to check them, it takes OAuth tokens too."""
 
-    def __init__(self, capabilities=""):
+    def __init__(self, capabilities="", introspection=""):
         if not PROGRAM:
             pytest.skip("Dovecot is not installed (Debian's dovecot-imapd)")
         import grp
@@ -101,7 +116,9 @@ class Dovecot:
         users = "".join(f"user{n}@example.org:{{PLAIN}}{PASSWORD}\n" for n in range(USERS))
         (self.root / "users").write_text(users, encoding="utf-8")
         self.tls_port, self.starttls_port = free_ports(2)
+        (self.root / "oauth2.conf").write_text(INTROSPECTION.format(url=introspection))
         settings = CONFIGURATION.format(
+            passdb=((TOKENS if introspection else "") + PASSWORDS).format(root=self.root),
             root=self.root,
             user=self.owner.pw_name,
             group=grp.getgrgid(self.owner.pw_gid).gr_name,
