@@ -1,5 +1,6 @@
 """The plain values and errors of accounts. Importing them loads no network code."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from urllib.parse import quote
@@ -8,6 +9,9 @@ from nbcore.errors import HamlightError
 from nbcore.results import Row, Skipped
 
 Security = Literal["tls", "starttls"]
+# "filtering": moving is on. "reading": it is off. The others mean that something is in the way.
+AccountState = Literal["filtering", "reading", "paused", "offline", "sign-in"]
+FolderChoice = Literal["read", "skip", "ham"]
 SignIn = Literal["password", "oauth"]
 Moving = Literal["off", "on", "paused"]
 # Into Junk: "label" (the user's click), "verdict" (anything else that makes it spam).
@@ -22,12 +26,21 @@ class AccountError(HamlightError):
     """An account cannot be reached or used just now."""
 
 
+class CannotMoveError(AccountError):
+    """Its mail can be read, but not moved."""
+
+
 class PasswordError(AccountError):
     """The server refused the password. Trying it again could lock the account."""
 
 
 class NoPasswordError(PasswordError):
     """The keyring does not have it."""
+
+
+def asks_for_less(error: Exception | None) -> bool:
+    """Whether a server's words say that it has been asked for too much."""
+    return bool(re.search(r"OVERQUOTA|THROTTLED|bandwidth limit", str(error), re.IGNORECASE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +71,19 @@ class Account:
     id: int
     server: Server
     moving: Moving
-    synced: int | None  # when the last whole pass ended, in epoch seconds
+    synced: int | None  # when the last pass ended, in epoch seconds
+    state: AccountState = "reading"
+    trouble: str = ""  # why the last attempt failed, if it did
+    waiting: int = 0  # messages that are still to be fetched
+
+
+class Workload(NamedTuple):
+    """What the filter has done in an account, in numbers of messages."""
+
+    seen: int  # that arrived in the inbox after the account was added
+    moved: int  # to Junk
+    rescued: int  # moved on a verdict, and then brought back or labelled ham
+    missed: int  # not called spam on arrival, and then labelled so
 
 
 class Proposal(NamedTuple):
@@ -76,6 +101,7 @@ class LoggedMove(NamedTuple):
     message: Row
     reason: Reason
     target: str
+    rule: str | None  # the sender rule that gave the verdict
     undoable: bool
 
 
@@ -87,4 +113,5 @@ class SyncSummary:
     labelled: int = 0  # labels taken from what the user did in another program
     moved: int = 0
     returned: int = 0
+    waiting: int = 0  # messages that are still to be fetched
     skipped: list[Skipped] = field(default_factory=list)

@@ -14,11 +14,11 @@ from nbcore.features.analysed import AnalysedMessage
 from nbcore.features.vectors import vectors_of
 from nbcore.mail import Message, parse
 from nbcore.models.verdicts import thresholds_at
-from nbcore.operations import importing, labelling, removing, undo, upgrading, upkeep
+from nbcore.operations import deleting, importing, labelling, removing, undo, upgrading, upkeep
 from nbcore.operations.accounts import Accounts
 from nbcore.operations.core import Core
 from nbcore.operations.importing import FolderLabels
-from nbcore.operations.rules import Rules
+from nbcore.operations.rules import Rules, set_caution
 from nbcore.operations.saved_labels import LabelRestorer, RestoredLabels
 from nbcore.operations.watches import Watches
 from nbcore.results import (
@@ -30,6 +30,7 @@ from nbcore.results import (
     ImportSummary,
     Label,
     Location,
+    MarkPreview,
     ModelName,
     Order,
     Prediction,
@@ -156,6 +157,13 @@ class Library:
         """Store a message even if the library holds it, as a measured stream needs."""
         return importing.add_repeat(self._core, message)
 
+    def delete(self, ids: Iterable[int]) -> Action | None:
+        """Clear messages from every view but "deleted", and keep what they taught."""
+        return deleting.set_deleted(self._core, ids, True)
+
+    def undelete(self, ids: Iterable[int]) -> Action | None:
+        return deleting.set_deleted(self._core, ids, False)
+
     def remove(self, ids: Iterable[int], progress: Progress = no_progress) -> None:
         """Unlearn messages and purge their text. This cannot be undone."""
         removing.remove(self._core, ids, progress)
@@ -168,7 +176,7 @@ class Library:
         overwrite: bool = False,
         progress: Progress = no_progress,
     ) -> int:
-        """Write messages as an mbox, a Maildir or .eml files, and count them."""
+        """Write messages other than stubs as an mbox, a Maildir or .eml files, and count them."""
         _require_one_of(kind, ExportFormat)
         ids, report = list(dict.fromkeys(map(int, ids))), self._core.guard(progress)
 
@@ -188,6 +196,9 @@ class Library:
         """Give the user's label. Returns None if every message had it already."""
         _require_one_of(label or "spam", Label)
         return labelling.mark(self._core, ids, label, progress)
+
+    def preview_mark(self, ids: Iterable[int], label: Label | None) -> MarkPreview:
+        return labelling.preview_mark(self._core, ids, label)
 
     def reset(self, progress: Progress = no_progress) -> Action | None:
         """Forget every label. This can be undone."""
@@ -258,7 +269,7 @@ class Library:
                 ids = self.ids(None if order == "score" else "unlabelled", search)
                 stale = self._core.scores.stale(ids)
             yield from upkeep.renew_scores(self._core, stale)
-        return self.ids(only, search, order, descending=order in ("date", "score"))
+        return self.ids(only, search, order, descending=order in ("date", "arrived", "score"))
 
     def ids(
         self,
@@ -266,12 +277,13 @@ class Library:
         search: str | None = None,
         order: Order = "date",
         descending: bool = True,
+        folder: int | None = None,
     ) -> Ids:
         """A view's ids at once, by the cached scores. `rescore` keeps those current."""
         _require_one_of(only or "spam", View)
         _require_one_of(order, Order)
         with self._snapshot():
-            ids = self._core.views.ids(only, search, order)
+            ids = self._core.views.ids(only, search, order, folder)
         return ids[::-1] if descending else ids
 
     def rows(self, ids: Iterable[int]) -> list[Row]:
@@ -366,7 +378,7 @@ class Library:
 
     @caution.setter
     def caution(self, caution: float) -> None:
-        labelling.set_caution(self._core, caution)
+        set_caution(self._core, caution)
 
     def thresholds(self, caution: float | None = None) -> Thresholds:
         return thresholds_at(self.caution if caution is None else caution)

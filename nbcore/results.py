@@ -8,12 +8,12 @@ from typing import Any, Literal, NamedTuple
 
 Label = Literal["spam", "ham"]
 Verdict = Literal["spam", "ham", "unsure"]
-View = Literal["spam", "ham", "unsure", "unlabelled", "learned"]
-Order = Literal["date", "score", "teach", "sender", "subject", "label"]
+View = Literal["spam", "ham", "unsure", "unlabelled", "inbox", "moved", "learned", "deleted"]
+Order = Literal["date", "arrived", "score", "teach", "sender", "subject", "label"]
 ModelName = Literal["combined", "multinomial", "bernoulli", "logistic"]
 ImportLabel = Literal["auto", "spam", "ham", "none"]
 Origin = Literal["folder", "flag", "click"]
-ActionKind = Literal["mark", "import", "reset"]
+ActionKind = Literal["mark", "import", "reset", "rule", "delete", "undelete"]
 ExportFormat = Literal["mbox", "maildir", "eml"]
 Span = tuple[int, int]
 
@@ -83,6 +83,7 @@ class Row(Score):
     origin: Origin | None
     folders: tuple[Location, ...]  # where it is now
     arrived: str | None
+    is_stub: bool  # some of it was never downloaded
     read_text: InitVar[Callable[[int], str]]
 
     def __post_init__(self, read_text: Callable[[int], str]) -> None:
@@ -142,8 +143,23 @@ class Action:
     """One entry of the undo stack."""
 
     kind: ActionKind
-    label: Label | None  # what a mark gave
-    messages: int
+    label: Label | None  # what a mark or a rule gave
+    messages: int  # or for "rule", how many rules
+
+
+class MarkPreview(NamedTuple):
+    """What a mark would do, in numbers of messages."""
+
+    changed: int
+    overturned: int  # of those, how many have another label now
+    moved: int  # that an account would then move
+
+
+class AccountFolder(NamedTuple):
+    id: int
+    account: int
+    name: str
+    role: str
 
 
 class Skipped(NamedTuple):

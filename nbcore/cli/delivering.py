@@ -37,3 +37,5 @@ def export(
         ids = library.current_ids(view, progress=progress)[::-1].tolist()
         count = library.export(ids, destination, kind, overwrite, progress)
     print(inert(f"Exported {counted(count, 'message')} to {destination}."))
+    if left_out := len(ids) - count:
+        print(f"Left out {counted(left_out, 'message')} that the library does not hold in full.")

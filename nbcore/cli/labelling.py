@@ -45,15 +45,29 @@ def import_mail(
         print(inert(f"Skipped {source}{others}: {reason}"))
 
 
-def mark(ctx: typer.Context, label: Literal["spam", "ham", "none"], ids: IdsArgument) -> None:
+def mark(
+    ctx: typer.Context,
+    label: Literal["spam", "ham", "none"],
+    ids: IdsArgument,
+    yes: YesOption = False,
+) -> None:
     """Label messages, and learn from them."""
-    with open_library(ctx) as library, progress_bar("Learning") as progress:
-        action = library.mark(ids, None if label == "none" else label, progress)
+    given = None if label == "none" else label
+    with open_library(ctx) as library:
+        if len(ids) > 1 and not yes and sys.stdin.isatty():
+            _, overturned, moved = library.preview_mark(ids, given)
+            if overturned or moved:
+                question = f"This overturns {counted(overturned, 'label')}, and moves"
+                typer.confirm(
+                    f"{question} {counted(moved, 'message')}. Go on?", abort=True, err=True
+                )
+        with progress_bar("Learning") as progress:
+            action = library.mark(ids, given, progress)
     print(f"Done: {_describe(action)}." if action else "Nothing changed.")
 
 
 def undo(ctx: typer.Context, yes: YesOption = False) -> None:
-    """Take back the last mark, import or reset."""
+    """Take back the last mark, import, reset, rule or deletion."""
     with open_library(ctx) as library:
         action = library.next_undo()
         if action and action.kind == "import" and not yes and sys.stdin.isatty():
@@ -70,11 +84,25 @@ def redo(ctx: typer.Context) -> None:
     print(f"Redone: {_describe(action)}." if action else "Nothing to redo.")
 
 
+def delete(
+    ctx: typer.Context,
+    ids: IdsArgument,
+    back: Annotated[bool, typer.Option("--back", help="Show them again.")] = False,
+) -> None:
+    """Clear messages from the views, and keep what they taught."""
+    with open_library(ctx) as library:
+        action = library.undelete(ids) if back else library.delete(ids)
+    print(f"Done: {_describe(action)}." if action else "Nothing changed.")
+
+
 def remove(ctx: typer.Context, ids: IdsArgument, yes: YesOption = False) -> None:
     """Unlearn messages and purge them from the library, for good."""
     with open_library(ctx) as library:
         if not yes and sys.stdin.isatty():
-            typer.confirm("Removing cannot be undone. Go on?", abort=True, err=True)
+            labels = counted(library.preview_mark(ids, None).overturned, "label")
+            typer.confirm(
+                f"This forgets {labels}, and cannot be undone. Go on?", abort=True, err=True
+            )
         with progress_bar("Removing") as progress:
             library.remove(ids, progress)
     print(f"Removed {counted(len(set(ids)), 'message')}.")
@@ -110,6 +138,9 @@ def caution(
 
 def _describe(action: Action) -> str:
     messages = counted(action.messages, "message")
-    if action.kind == "import":
-        return f"the import of {messages}"
+    if action.kind == "rule":
+        return f"{'setting' if action.label else 'removing'} {counted(action.messages, 'rule')}"
+    doing = {"import": "the import of", "delete": "deleting", "undelete": "bringing back"}
+    if action.kind in doing:
+        return f"{doing[action.kind]} {messages}"
     return f"marking {messages} as {action.label}" if action.label else f"unlabelling {messages}"

@@ -10,7 +10,17 @@ from typing import Annotated
 import typer
 
 from nbcore import default_library_path
-from nbcore.cli import accounts, backups, delivering, inspecting, labelling, syncing, textbook
+from nbcore.cli import (
+    accounts,
+    backups,
+    delivering,
+    inspecting,
+    labelling,
+    rules,
+    syncing,
+    textbook,
+    watches,
+)
 from nbcore.cli.common import inert
 from nbcore.errors import DamagedLibraryError, HamlightError
 
@@ -20,6 +30,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "mark": labelling.mark,
     "undo": labelling.undo,
     "redo": labelling.redo,
+    "delete": labelling.delete,
     "remove": labelling.remove,
     "reset": labelling.reset,
     "caution": labelling.caution,
@@ -30,6 +41,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "filter": delivering.filter_message,
     "export": delivering.export,
     "sync": syncing.sync,
+    "status": syncing.status,
     "backup": backups.backup,
     "restore": backups.restore,
     "recover": backups.recover,
@@ -46,7 +58,7 @@ def run(open_window: Callable[[Path], int]) -> None:
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     for name, command in _COMMANDS.items():
         cli.command(name)(command)
-    for group in (accounts.account, syncing.watch, syncing.rule):
+    for group in (accounts.account, watches.watch, rules.rule):
         cli.add_typer(group)
 
     @cli.callback(invoke_without_command=True)

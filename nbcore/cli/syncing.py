@@ -1,8 +1,8 @@
-"""Commands for mail that keeps arriving: `sync`, `watch` and `rule`."""
+"""The commands `sync` and `status`."""
 
 import sys
-from pathlib import Path
-from typing import Annotated, Literal
+from datetime import UTC, datetime
+from typing import Annotated
 
 import typer
 
@@ -11,135 +11,135 @@ from nbcore.account_values import Account, AccountError, SyncSummary
 from nbcore.cli.accounts import PasswordOption, find_password
 from nbcore.cli.common import (
     JsonOption,
-    counted,
     inert,
     open_library,
     print_json,
     progress_bar,
     report_skipped,
 )
-from nbcore.results import ImportLabel
+from nbcore.errors import HamlightError
 from nbcore.sources.folder import printable
-
-PathArgument = Annotated[Path, typer.Argument(metavar="PATH")]
 
 
 def sync(
-    ctx: typer.Context, password_stdin: PasswordOption = False, as_json: JsonOption = False
+    ctx: typer.Context,
+    password_stdin: PasswordOption = False,
+    follow: Annotated[bool, typer.Option("--follow", help="Keep going until stopped.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Make one pass over every watched folder and account."""
-    failed = False
+    reporter = _Reporter(as_json, only_news=follow)
     with open_library(ctx) as library:
         watches, accounts = library.watches.all(), library.accounts.all()
         if not watches and not accounts:
             print("There are no accounts or watched folders.", file=sys.stderr)
+        if follow:
+            from nbcore.cli.following import Follower
+
+            def report(name: str, outcome: SyncSummary | HamlightError) -> None:
+                reporter.report(name, outcome)
+                reporter.report_pauses(library)
+
+            Follower(library, report).run(lambda server: find_password(server, password_stdin))
+            return
         for watch in watches:
             with progress_bar("Reading") as progress:
                 summary = library.watches.read(watch, progress)
-            _report(printable(watch.path), summary, as_json)
+            reporter.report(printable(watch.path), summary)
         for account in accounts:
-            name = account.server.name
-            try:
-                _report(name, _sync_account(library, account, password_stdin), as_json)
-            except AccountError as error:  # the other accounts still get their turn
-                print(inert(f"hamlight: {name}: {error}"), file=sys.stderr)
-                failed = True
-            if library.accounts.get(account.id).moving == "paused":
-                print(
-                    inert(f"hamlight: {name}: Moving is paused after a burst of spam verdicts."),
-                    f"Review it with: hamlight account moving {account.id} on",
-                    file=sys.stderr,
-                )
-    raise typer.Exit(int(failed))
+            reporter.report(account.server.name, _sync_account(library, account, password_stdin))
+        reporter.report_pauses(library)
+    raise typer.Exit(int(reporter.has_failed))
 
 
-def _sync_account(library: Library, account: Account, password_stdin: bool) -> SyncSummary:
+def status(ctx: typer.Context, as_json: JsonOption = False) -> None:
+    """Show each account's state at its last sync, and what the filter has done there."""
+    with open_library(ctx) as library:
+        for account in library.accounts.all():
+            work, name = library.accounts.workload(account.id), account.server.name
+            if as_json:
+                synced = account.synced and datetime.fromtimestamp(account.synced, UTC).isoformat()
+                fields = {"account": account.id, "name": name, "state": account.state}
+                more = {"trouble": account.trouble or None, "waiting": account.waiting}
+                print_json({**fields, **work._asdict(), **more, "synced": synced})
+                continue
+            counts = {**work._asdict(), "still to fetch": account.waiting}
+            numbers = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+            print(
+                inert(
+                    f"{account.id}  {name}  {account.state}: {numbers}. {account.trouble}"
+                ).strip()
+            )
+
+
+def _sync_account(
+    library: Library, account: Account, password_stdin: bool
+) -> SyncSummary | AccountError:
+    """A failure is returned, so that the other accounts still get their turn."""
     from nbcore.imap import account_sync
     from nbcore.imap.connection import Connection
 
-    password = find_password(account.server, password_stdin)
+    try:
+        password = find_password(account.server, password_stdin)
+    except AccountError as error:
+        return error
+    if rest := library.accounts.seconds_of_rest(account.id):
+        return AccountError(
+            f"{account.trouble} It is left alone for {-(-rest // 60)} minutes more."
+        )
     if library.stats().updating:
         library.rescore()
-    with Connection(account.server, password) as connection, progress_bar("Fetching") as progress:
-        return account_sync.sync(account.id, connection, lambda job: job(library), progress)
+    try:
+        with Connection(account.server, password) as line, progress_bar("Fetching") as progress:
+            return account_sync.sync(account.id, line, lambda job: job(library), progress)
+    except AccountError as error:
+        library.accounts.note_attempt(account.id, error)
+        return error
 
 
-def _report(name: str, summary: SyncSummary, as_json: bool) -> None:
-    counts = {
-        "added": len(summary.arrived),
-        "labelled": summary.labelled,
-        "moved": summary.moved,
-        "returned": summary.returned,
-    }
-    if as_json:
-        print_json({"source": name, **counts, "skipped": [s._asdict() for s in summary.skipped]})
-        return
-    parts = [f"{count:,} {what}" for what, count in counts.items() if count]
-    print(inert(f"{name}: {', '.join(parts) or 'nothing new'}."))
-    for skipped in summary.skipped:
-        report_skipped(skipped)
+class _Reporter:
+    def __init__(self, as_json: bool, only_news: bool) -> None:
+        self._as_json = as_json
+        self._only_news = only_news
+        self._last: dict[str, object] = {}
+        self._paused: set[int] = set()
+        self.has_failed = False
 
+    def report(self, name: str, outcome: SyncSummary | HamlightError) -> None:
+        seen = str(outcome) if isinstance(outcome, HamlightError) else outcome
+        is_repeat, self._last[name] = self._last.get(name) == seen, seen
+        if isinstance(outcome, HamlightError):
+            self.has_failed = True
+            if not is_repeat:
+                print(inert(f"hamlight: {name}: {outcome}"), file=sys.stderr)
+            return
+        counts = {
+            "added": len(outcome.arrived),
+            "labelled": outcome.labelled,
+            "moved": outcome.moved,
+            "returned": outcome.returned,
+        }
+        if self._only_news and is_repeat and not any(counts.values()):
+            return
+        if self._as_json:
+            skipped = [each._asdict() for each in outcome.skipped]
+            print_json({"source": name, **counts, "waiting": outcome.waiting, "skipped": skipped})
+        else:
+            counts["still to fetch"] = outcome.waiting
+            parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+            print(inert(f"{name}: {', '.join(parts) or 'nothing new'}."))
+            for each in outcome.skipped:
+                report_skipped(each)
+        sys.stdout.flush()
 
-watch = typer.Typer(name="watch", help="Keep reading local mail.", no_args_is_help=True)
-
-
-@watch.command("add")
-def add_watch(
-    ctx: typer.Context,
-    path: PathArgument,
-    label: Annotated[
-        ImportLabel, typer.Option(help="For all its new mail. auto takes only your own flags.")
-    ] = "auto",
-) -> None:
-    """Watch a file or folder. `sync` and the window read it."""
-    with open_library(ctx) as library:
-        library.watches.add(path, label)
-    print(inert(f"Watching {printable(path)}."))
-
-
-@watch.command("remove")
-def remove_watch(ctx: typer.Context, path: PathArgument) -> None:
-    """Stop watching. The mail stays in the library."""
-    with open_library(ctx) as library:
-        library.watches.remove(path)
-    print(inert(f"No longer watching {printable(path)}."))
-
-
-@watch.command("list")
-def list_watches(ctx: typer.Context) -> None:
-    """Show what is watched."""
-    with open_library(ctx) as library:
-        for path, label in library.watches.all():
-            print(inert(f"{label:4}  {printable(path)}"))
-
-
-rule = typer.Typer(name="rule", help="Always ham or always spam, by sender.", no_args_is_help=True)
-
-
-@rule.command("set")
-def set_rule(
-    ctx: typer.Context,
-    sender: Annotated[str, typer.Argument(help="An address or a domain.")],
-    label: Literal["spam", "ham", "none"],
-) -> None:
-    """Make or change a rule, or with none remove it."""
-    with open_library(ctx) as library:
-        library.rules.set(sender, None if label == "none" else label)
-    print(inert(f"{sender}: {'no rule' if label == 'none' else f'always {label}'}."))
-
-
-@rule.command("list")
-def list_rules(ctx: typer.Context) -> None:
-    """Show the rules."""
-    with open_library(ctx) as library:
-        for sender, label in sorted(library.rules.all().items()):
-            print(inert(f"{label:4}  {sender}"))
-
-
-@rule.command("trust")
-def trust(ctx: typer.Context) -> None:
-    """Make an always-ham rule for everyone whom you have written to."""
-    with open_library(ctx) as library:
-        people = library.rules.correspondents()
-        library.rules.trust(people)
-    print(f"Made {counted(len(people), 'rule')}.")
+    def report_pauses(self, library: Library) -> None:
+        paused = [account for account in library.accounts.all() if account.moving == "paused"]
+        for account in paused:
+            if account.id not in self._paused:
+                name = inert(account.server.name)
+                print(
+                    f"hamlight: {name}: Moving is paused after a burst of spam verdicts.",
+                    f"Review it with: hamlight account moving {account.id} on",
+                    file=sys.stderr,
+                )
+        self._paused = {account.id for account in paused}

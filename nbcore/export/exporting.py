@@ -18,9 +18,12 @@ def export(
     kind: ExportFormat,
     overwrite: bool,
 ) -> int:
+    """A message whose attachments were never downloaded is left out: it would pass for whole."""
     if destination.resolve() == library.resolve():
         raise ExportError(f"{destination} is the library itself.")
-    return write((_outgoing(*each) for each in mail), destination, kind, overwrite)
+    return write(
+        (_outgoing(*each) for each in mail if not each[0].is_stub), destination, kind, overwrite
+    )
 
 
 def _outgoing(row: Row, raw: bytes) -> Outgoing:

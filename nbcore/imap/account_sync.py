@@ -17,11 +17,15 @@ from nbcore.results import Progress, no_progress
 _WAIT_FOR_OTHER_PROCESS_SECONDS = 20
 
 
-def find_junk(server: Server, password: str) -> str | None:
-    """Sign in, and name the Junk folder. An AccountError says what is wrong."""
+def list_folders(server: Server, password: str) -> list[RemoteFolder]:
+    """Sign in, and name the folders that can be read. An AccountError says what is wrong."""
     require_complete(server)
     with Connection(server, password) as connection, plain_errors(server):
-        return _junk_among(connection.folders())
+        return connection.folders()[0]
+
+
+def find_junk(server: Server, password: str) -> str | None:
+    return _junk_among(list_folders(server, password))
 
 
 def sync(
@@ -37,16 +41,31 @@ def sync(
     except filelock.Timeout:
         raise AccountError("Another Hamlight is syncing this account.") from None
     with held, plain_errors(connection.server):
-        folders = connection.folders()
-        moving.restore_spared(current)
-        fetching.read_folders(current, folders)
-        moving.finish_interrupted(current)
-        _follow(current)
-        if moving.make_moves(current, _junk_among(folders)):
-            fetching.read_folders(current, folders)
-            _follow(current)
-        current.mirror(Mirror.set_synced)
+        listed, unreadable = connection.folders()
+        current.summary.skipped += unreadable
+        skipped = current.mirror(Mirror.skipped_folders)
+        folders = [
+            each for each in listed if each.role in ("inbox", "junk") or each.name not in skipped
+        ]
+        while _filter_and_fetch(current, folders):
+            pass
+    current.summary.waiting = current.waiting()
     return current.summary
+
+
+def _filter_and_fetch(current: SyncPass, folders: list[RemoteFolder]) -> bool:
+    """Deal with the new mail and some of the older, and say whether there is more of that."""
+    fetching.read_folders(current, folders)
+    moving.finish_interrupted(current)
+    _follow(current)
+    has_more = fetching.fetch_backlog(current)
+    _follow(current)
+    current.mirror(Mirror.set_synced)
+    if moving.make_moves(current, _junk_among(folders)):
+        fetching.read_folders(current, folders)
+        _follow(current)
+    current.call(lambda library: library.accounts.note_attempt(current.account, None))
+    return has_more
 
 
 def _follow(current: SyncPass) -> None:

@@ -1,8 +1,7 @@
 """Which of an account's folders are read, and what each is for."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
-
-from imapclient import IMAPClient
 
 from nbcore.sources import Role, role_of
 
@@ -21,17 +20,19 @@ _NOT_FOLDERS = {b"\\noselect", b"\\nonexistent", b"\\all", b"\\flagged", b"\\imp
 _READING_ORDER: tuple[Role, ...] = ("inbox", "junk", "sent", "other")
 
 
+# The flags, the delimiter and the name that the server gives for a folder.
+Listed = tuple[Sequence[bytes], bytes | None, str]
+
+
 class RemoteFolder(NamedTuple):
     name: str
     role: Role
 
 
-def list_folders(client: IMAPClient) -> list[RemoteFolder]:
+def choose_folders(listed: Sequence[Listed], foreign: Sequence[str]) -> list[RemoteFolder]:
     """The user's own folders, without Trash and Drafts. The first Junk is the one to move to."""
-    foreign = _other_peoples_prefixes(client)
     ranked = []
     unwanted = []  # the beginnings of names under Trash and Junk
-    listed = client.list_folders()
     names_its_junk = any(flag.lower() == b"\\junk" for flags, _, _ in listed for flag in flags)
     for flags, delimiter, name in listed:
         marks = {flag.lower() for flag in flags}
@@ -56,10 +57,3 @@ def _role_by_name(name: str, separator: str) -> Role | None:
         return "other" if role == "inbox" else role
     # "Archive/Spam" is neither where spam should go, nor mail to read.
     return None if role == "junk" else "other"
-
-
-def _other_peoples_prefixes(client: IMAPClient) -> list[str]:
-    if not client.has_capability("NAMESPACE"):
-        return []
-    _, other_users, shared = client.namespace()
-    return [prefix for prefix, _ in (*(other_users or ()), *(shared or ())) if prefix]

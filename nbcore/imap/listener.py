@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from nbcore.account_values import Account, NoPasswordError, PasswordError, SyncSummary
+from nbcore.account_values import Account, AccountError, NoPasswordError, PasswordError, SyncSummary
 from nbcore.errors import CancelledError, HamlightError
 from nbcore.imap import account_sync, passwords
 from nbcore.imap.connection import Connection
@@ -74,14 +74,22 @@ class Listener:
                 except Exception as error:
                     if self._stopped or isinstance(error, CancelledError):
                         return
+                    if isinstance(error, AccountError):
+                        self._note(error)
                     self._report(error)
                     if isinstance(error, PasswordError) or not isinstance(error, HamlightError):
                         return
                     self._hear_alarm(self._retry)
                     self._retry = min(2 * self._retry, LONGEST_RETRY_SECONDS)
 
+    def _note(self, error: AccountError) -> None:
+        with suppress(HamlightError):  # it is reported all the same
+            self._call(lambda library: library.accounts.note_attempt(self.account.id, error))
+
     def _listen(self) -> None:
-        server = self.account.server
+        server, id = self.account.server, self.account.id
+        while rest := self._call(lambda library: library.accounts.seconds_of_rest(id)):
+            self._hear_alarm(min(rest, BETWEEN_PASSES_SECONDS))
         self._password = self._password or passwords.recall(server)
         if not self._password:
             raise NoPasswordError(f"{server.name} needs its password.")

@@ -1,33 +1,39 @@
 """Makes moves so that, wherever the connection is cut, each message ends up in one folder.
 
-The intent is committed first. An original is removed only once its copy is known to exist.
+The intent is committed first. An original is removed only once its copy is known to exist, and
+nothing else is ever expunged.
 """
 
 from collections.abc import Collection, Sequence
 from functools import partial
+from itertools import groupby
 
-from nbcore.account_values import INTO_JUNK, AccountError
+from nbcore.account_values import INTO_JUNK, AccountError, CannotMoveError
 from nbcore.imap.connection import STARRED
 from nbcore.imap.folders import INBOX, NO_JUNK
 from nbcore.imap.sync_pass import SyncPass
 from nbcore.operations.mirror import Mirror, Move, PlannedMove, StoredFolder
 
 _AT_A_TIME = 200
+_NO_SAFE_MOVE = (
+    "This server has neither MOVE nor UIDPLUS, so moving a message could erase others that your"
+    " mail program has marked as deleted. Hamlight moves nothing here."
+)
 
 
 def make_moves(sync: SyncPass, junk: str | None) -> bool:
-    """Whether there was anything to do. Each batch is planned anew, so a late click counts."""
-    was_busy = False
-    while planned := sync.mirror(Mirror.next_moves):
-        source = planned[0].copy.folder
-        target = junk if source == INBOX else INBOX
-        if target is None:
-            raise AccountError(NO_JUNK)
-        planned = [each for each in planned if each.copy.folder == source]
-        chosen = {each.copy.delivery for each in planned[:_AT_A_TIME]}
-        _move(sync, [each for each in planned if each.copy.delivery in chosen], source, target)
-        was_busy = True
-    return was_busy
+    """Whether there was anything to do. Each batch is planned again, so a late click counts."""
+    ids = list(dict.fromkeys(each.copy.message for each in sync.mirror(Mirror.next_moves)))
+    if ids and not (sync.connection.offers("MOVE") or sync.connection.offers("UIDPLUS")):
+        raise CannotMoveError(_NO_SAFE_MOVE)
+    for start in range(0, len(ids), _AT_A_TIME):
+        planned = sync.mirror(partial(Mirror.next_moves, among=ids[start : start + _AT_A_TIME]))
+        for source, some in groupby(planned, lambda each: each.copy.folder):
+            target = junk if source == INBOX else INBOX
+            if target is None:
+                raise CannotMoveError(NO_JUNK)
+            _move(sync, list(some), source, target)
+    return bool(ids)
 
 
 def finish_interrupted(sync: SyncPass) -> None:
@@ -36,19 +42,8 @@ def finish_interrupted(sync: SyncPass) -> None:
     for move, holders in sync.mirror(Mirror.intended).items():
         source = folders.get(move.source)
         # After a renumbering, the UID means some other message, or none.
-        _finish(
-            sync,
-            move,
-            source if source and source.uidvalidity == move.uidvalidity else None,
-            holders,
-        )
-
-
-def restore_spared(sync: SyncPass) -> None:
-    for folder, uids in sync.mirror(Mirror.spared).items():
-        if sync.connection.open(folder.name, writable=True).uidvalidity == folder.uidvalidity:
-            sync.connection.set_deleted(uids, True)
-        sync.mirror(partial(Mirror.set_spared, folder=folder, uids=[]))
+        is_valid = source and source.uidvalidity == move.uidvalidity
+        _finish(sync, move, source if is_valid else None, holders)
 
 
 def _finish(
@@ -57,9 +52,9 @@ def _finish(
     if move.target in holders:
         if source:
             _open(sync, source)
-            _remove(sync, source, [move.uid])
+            sync.connection.remove([move.uid])
         _record(sync, source, [move])
-    elif source and move.uid in sync.mirror(lambda mirror: mirror.starred_by_uid(source)):
+    elif source and sync.mirror(lambda mirror: mirror.starred_by_uid(source, [move.uid])):
         sync.mirror(lambda mirror: mirror.abandon(move))
     elif source and move.source in holders:
         _record(sync, source, [move])  # it went, and the user has brought it back
@@ -72,17 +67,17 @@ def _move(sync: SyncPass, planned: Sequence[PlannedMove], source: str, target: s
     folder = sync.mirror(Mirror.folders)[source]
     _open(sync, folder)
     # The user may have moved, deleted or answered one since its folder was read.
-    asked = ",".join(str(each.copy.uid) for each in planned)
-    present = connection.search(f"UID {asked} UNDELETED")
+    asked = [each.copy.uid for each in planned]
+    scope = f"UID {','.join(map(str, asked))}"
+    present = connection.search(f"{scope} UNDELETED")
     if source == INBOX:
-        was_starred = sync.mirror(lambda mirror: mirror.starred_by_uid(folder))
-        starred = connection.search(f"UID {asked} {STARRED}")
-        present -= {uid for uid in starred if not was_starred.get(uid)}
-    if stale := {each.copy.uid for each in planned} - present:
-        sync.mirror(lambda mirror: mirror.drop(folder, stale))
+        was_starred = sync.mirror(lambda mirror: mirror.starred_by_uid(folder, asked))
+        present -= {
+            uid for uid in connection.search(f"{scope} {STARRED}") if not was_starred.get(uid)
+        }
     batch = [
-        Move(copy.delivery, source, target, folder.uidvalidity, copy.uid, reason, copy.approved)
-        for copy, reason in planned
+        Move(copy.delivery, source, target, folder.uidvalidity, copy.uid, why, copy.approved, rule)
+        for copy, why, rule in planned
         if copy.uid in present
     ]
     if not batch:
@@ -91,36 +86,13 @@ def _move(sync: SyncPass, planned: Sequence[PlannedMove], source: str, target: s
     sync.mirror(lambda mirror: mirror.intend(batch))
     marked = [move.uid for move in batch if move.reason != "label"]
     connection.set_moved_keyword(marked, present=source == INBOX)
-    if connection.offers("MOVE"):
-        connection.move(uids, target)
-    else:
-        connection.copy(uids, target)
-        _remove(sync, folder, uids)
+    connection.move(uids, target)
     _record(sync, folder, batch)
 
 
 def _open(sync: SyncPass, folder: StoredFolder) -> None:
     if sync.connection.open(folder.name, writable=True).uidvalidity != folder.uidvalidity:
         raise AccountError(f"The server renumbered {folder.name}. It will be read again.")
-
-
-def _remove(sync: SyncPass, folder: StoredFolder, uids: Sequence[int]) -> None:
-    """Expunge these originals, and nothing else."""
-    connection = sync.connection
-    connection.set_deleted(uids, True)
-    if connection.offers("UIDPLUS"):
-        connection.expunge(uids)
-        return
-    # EXPUNGE takes all deleted mail, so other programs' is unflagged meanwhile (RFC 4315, 2.1).
-    spared: set[int] = set()
-    while others := connection.search("DELETED") - set(uids):
-        if others <= spared:
-            raise AccountError("The server cannot move mail without purging other deleted mail.")
-        spared.update(others)
-        sync.mirror(lambda mirror: mirror.set_spared(folder, sorted(spared)))
-        connection.set_deleted(sorted(others), False)
-    connection.expunge_all_deleted()
-    restore_spared(sync)
 
 
 def _record(sync: SyncPass, source: StoredFolder | None, batch: Sequence[Move]) -> None:

@@ -8,7 +8,7 @@ from nbcore.account_values import SyncSummary
 from nbcore.imap.connection import Connection
 from nbcore.library import Library
 from nbcore.operations.mirror import Mirror
-from nbcore.results import Progress
+from nbcore.results import Progress, Skipped
 from nbcore.steps import Steps
 
 T = TypeVar("T")
@@ -20,13 +20,27 @@ class Call(Protocol):
     def __call__(self, job: Callable[[Library], T], /) -> T: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class SyncPass:
     account: int
     connection: Connection
     call: Call
     progress: Progress
     summary: SyncSummary = field(default_factory=SyncSummary)
+    # The UIDs of each folder's older mail that this pass has still to fetch, in order.
+    backlog: dict[str, list[int]] = field(default_factory=dict)
+    fetched: int = 0
+
+    def skip(self, skipped: Skipped) -> None:
+        if skipped not in self.summary.skipped:  # a folder may be read several times in a pass
+            self.summary.skipped.append(skipped)
+
+    def advance(self, fetched: int) -> None:
+        self.fetched += fetched
+        self.progress(self.fetched, self.fetched + self.waiting())
+
+    def waiting(self) -> int:
+        return self.call(lambda library: library.accounts.get(self.account).waiting)
 
     def mirror(self, job: Callable[[Mirror], T]) -> T:
         return self.call(lambda library: job(library.accounts.mirror(self.account)))

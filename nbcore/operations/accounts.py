@@ -1,14 +1,29 @@
 """The accounts of a library, and what the user decides about them. Nothing here connects."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
-from nbcore.account_values import Account, AccountError, LoggedMove, Proposal, Server
+from nbcore.account_values import (
+    Account,
+    AccountError,
+    AccountState,
+    CannotMoveError,
+    FolderChoice,
+    LoggedMove,
+    PasswordError,
+    Proposal,
+    Server,
+    Workload,
+    asks_for_less,
+)
 from nbcore.operations import move_planning
 from nbcore.operations.core import Core
 from nbcore.operations.mirror import Mirror
-from nbcore.results import Change, Row
-from nbcore.store import accounts, deliveries, identities, moves, rules
+from nbcore.results import AccountFolder, Change, Row
+from nbcore.store import accounts, deliveries, identities, locations, moves, rules
+
+# A server that asks for less is left alone this long. Asking again can prolong a suspension.
+_REST_SECONDS = 3600
 
 
 class Accounts:
@@ -29,7 +44,7 @@ class Accounts:
         """Where a sync records what it sees and does."""
         return Mirror(self._core, self.get(id))
 
-    def add(self, server: Server) -> Account:
+    def add(self, server: Server, folders: Mapping[str, FolderChoice] | None = None) -> Account:
         """Moving starts off."""
         require_complete(server)
         with self._core.change(Change.SOURCES | Change.VERDICTS):
@@ -37,7 +52,9 @@ class Accounts:
                 raise AccountError(f"{server.name} has been added already.")
             if "@" in server.username:
                 rules.add_own_addresses(self._db, [server.username.strip().lower()])
-            return self.get(accounts.add(self._db, server))
+            id = accounts.add(self._db, server)
+            accounts.set_choices(self._db, id, folders or {})
+            return self.get(id)
 
     def change(self, id: int, server: Server) -> None:
         """Change how an account is reached. Its UIDs would mean nothing in another mailbox."""
@@ -46,6 +63,55 @@ class Accounts:
             raise AccountError("For another server or user name, add another account.")
         with self._core.change(Change.SOURCES):
             accounts.change(self._db, id, server)
+
+    def folders(self, id: int) -> dict[str, FolderChoice]:
+        """The folders that are known, with what is done with each."""
+        read: dict[str, FolderChoice] = dict.fromkeys(accounts.folders(self._db, id), "read")
+        return read | accounts.choices(self._db, self.get(id).id)
+
+    def choose_folders(self, id: int, chosen: Mapping[str, FolderChoice]) -> None:
+        """Inbox and Junk are always read. Mail that was fetched from a skipped folder stays."""
+        db = self._db
+        with self._core.change(Change.SOURCES):
+            old, known = accounts.choices(db, self.get(id).id), accounts.folders(db, id)
+            for name, choice in chosen.items():
+                if choice != "read" and name in known and known[name].role in ("inbox", "junk"):
+                    raise AccountError(f"{name} is always read, and is never taken as ham.")
+            accounts.set_choices(db, id, old | dict(chosen))
+            # Forgetting one has its mail looked at again.
+            newly_ham = {name for name in chosen if chosen[name] == "ham" != old.get(name)}
+            accounts.keep_only_folders(db, id, list(known.keys() - newly_ham))
+
+    def folder_views(self) -> list[AccountFolder]:
+        """Every account's folders, each with an id to give to `Library.ids`."""
+        return [AccountFolder(*row) for row in locations.account_folders(self._db)]
+
+    def workload(self, id: int) -> Workload:
+        with self._core.state.snapshot():
+            return moves.workload(self._db, self.get(id).id)
+
+    def note_attempt(self, id: int, error: AccountError | None) -> None:
+        """Record how an attempt to sign in or to sync ended, for `state` and `trouble`."""
+        state: AccountState | None = None
+        if error:
+            is_paused = isinstance(error, CannotMoveError)
+            state = (
+                "sign-in"
+                if isinstance(error, PasswordError)
+                else "paused"
+                if is_paused
+                else "offline"
+            )
+        trouble = str(error or "")
+        if trouble != self.get(id).trouble or asks_for_less(error):
+            with self._core.change(Change.SOURCES):
+                accounts.set_trouble(self._db, id, state, trouble)
+                if asks_for_less(error):
+                    accounts.rest(self._db, id, _REST_SECONDS)
+
+    def seconds_of_rest(self, id: int) -> int:
+        """How long the server must still be left alone, having asked for less."""
+        return min(accounts.seconds_of_rest(self._db, id), _REST_SECONDS)
 
     def remove(self, id: int) -> None:
         """Its mail stays in the library, and on the server."""
@@ -61,7 +127,7 @@ class Accounts:
 
     def has_moves_waiting(self, id: int) -> bool:
         with self._core.state.snapshot():
-            return bool(move_planning.wanted(self._core, id, self.get(id).moving == "on"))
+            return move_planning.has_moves_waiting(self._core, id)
 
     def start_moving(self, id: int, approved: Iterable[int], kept: Iterable[int] = ()) -> None:
         """Turn moving on, or end a pause. Of the previewed messages, `kept` never go to Junk."""
@@ -75,23 +141,27 @@ class Accounts:
         with self._core.change(Change.SOURCES):
             accounts.set_moving(self._db, self.get(id).id, "off")
 
-    def log(self, id: int, limit: int = 1000) -> list[LoggedMove]:
-        """Newest first."""
-        lines = moves.log(self._db, self.get(id).id, limit)
+    def log(self, id: int, limit: int = 1000, message: int | None = None) -> list[LoggedMove]:
+        """The moves of one message, or of all, newest first."""
+        lines = moves.log(self._db, self.get(id).id, message, limit)
         rows = {row.id: row for row in self._rows(line[2] for line in lines)}
         return [
-            LoggedMove(move, time, rows[message], reason, target, bool(undoable))
-            for move, time, message, reason, target, undoable in lines
-            if message in rows
+            LoggedMove(move, time, rows[moved], reason, target, rule, bool(undoable))
+            for move, time, moved, reason, target, rule, undoable in lines
+            if moved in rows
         ]
 
     def undo_moves(self, id: int, move_ids: Iterable[int]) -> int:
         """Ask for messages to go back to the inbox for good, and count those that can."""
-        with self._core.change(Change.SOURCES):
-            recalled = moves.recall(self._db, id, move_ids)
-            identities.add_rescued(self._db, deliveries.messages_of(self._db, recalled))
-            deliveries.set_held(self._db, recalled, False)
-        return len(recalled)
+        return recall_moves(self._core, id, move_ids)
+
+
+def recall_moves(core: Core, account: int | None, move_ids: Iterable[int]) -> int:
+    with core.change(Change.SOURCES):
+        recalled = moves.recall(core.db, account, move_ids)
+        identities.add_rescued(core.db, deliveries.messages_of(core.db, recalled))
+        deliveries.set_held(core.db, recalled, False)
+    return len(recalled)
 
 
 def require_complete(server: Server) -> None:

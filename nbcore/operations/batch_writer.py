@@ -22,7 +22,7 @@ from nbcore.training.solver import FEW_LABELS
 _OUTGOING, _OWN_VERDICT = MessageFlag.OUTGOING.value, MessageFlag.OWN_VERDICT.value
 _STUB, _STALE_JUNK = MessageFlag.STUB.value, MessageFlag.STALE_JUNK.value
 # What one copy shows of a message holds for all its copies.
-_LASTING = _OUTGOING | _OWN_VERDICT | _STALE_JUNK
+_LASTING = _OUTGOING | _OWN_VERDICT | _STALE_JUNK | MessageFlag.DELETED.value
 
 
 class Arrival(NamedTuple):

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from nbcore.errors import HamlightError
-from nbcore.operations import undo
+from nbcore.operations import move_planning, undo
 from nbcore.operations.claims import Claim, allowed, resolve
 from nbcore.operations.core import Core
-from nbcore.results import Action, ActionKind, Change, Label, Progress
+from nbcore.results import Action, ActionKind, Change, Label, MarkPreview, Progress
 from nbcore.state.labels import SIGNS, LabelState, Rank
-from nbcore.store import journal, locations, messages, predictions, settings, words
+from nbcore.store import journal, locations, messages, predictions, words
 from nbcore.store.locations import LocationRecord
 from nbcore.training.solver import FEW_LABELS
 
@@ -26,6 +25,14 @@ def mark(core: Core, ids: Iterable[int], label: Label | None, progress: Progress
         # Clearing a label that is not there must not bar later imports from giving one.
         ids = [id for id in ids if label or labels.sign[id]]
         return _give(core, label, {id: resolve(labels[id], click, True) for id in ids}, progress)
+
+
+def preview_mark(core: Core, ids: Iterable[int], label: Label | None) -> MarkPreview:
+    with core.state.snapshot():
+        signs = core.state.labels.sign
+        changed = [id for id in core.existing(ids) if signs[id] != SIGNS[label]]
+        moved = move_planning.count_after_mark(core, changed, label)
+        return MarkPreview(len(changed), int(np.count_nonzero(signs[changed])), moved)
 
 
 def reset(core: Core, progress: Progress) -> Action | None:
@@ -54,13 +61,6 @@ def restore(core: Core, saved: Mapping[int, tuple[int, int]], progress: Progress
             action = _give(core, label, targets, progress)
             changed += action.messages if action else 0
         return changed
-
-
-def set_caution(core: Core, caution: float) -> None:
-    if not 0 <= caution <= 1:
-        raise HamlightError("Caution runs from 0 to 1.")
-    with core.change(Change.VERDICTS):
-        settings.put(core.db, "caution", caution)
 
 
 def observe(core: Core, claims: Mapping[tuple[int, int], Claim]) -> int:

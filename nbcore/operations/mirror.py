@@ -1,8 +1,6 @@
 """The library's record of an account's folders and of Hamlight's moves. A call is a transaction."""
 
-import json
 import re
-import time
 import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -13,24 +11,37 @@ from nbcore.operations.batch_writer import Arrival, Tally
 from nbcore.operations.claims import STARRED, claim_of
 from nbcore.operations.core import Core
 from nbcore.operations.move_planning import PlannedMove
-from nbcore.results import Change
+from nbcore.results import Change, ImportLabel
 from nbcore.sources import RawMessage, Role
 from nbcore.steps import Steps
 from nbcore.store import accounts, deliveries, identities, locations, messages, moves
 from nbcore.store.accounts import StoredFolder
+from nbcore.store.deliveries import Delivery
 from nbcore.store.messages import MessageFlag
 from nbcore.store.moves import Move
+from nbcore.store.packing import unpack
 
-__all__ = ["Fetched", "Mirror", "Move", "PlannedMove", "StoredFolder"]
+__all__ = [
+    "Fetched",
+    "Mirror",
+    "Move",
+    "PlannedMove",
+    "StoredFolder",
+    "header_checksum",
+    "route_of",
+]
 
 _RECEIVED = re.compile(rb"^Received:.*(?:\n[ \t].*)*", re.IGNORECASE | re.MULTILINE)
 _HEADERS_END = re.compile(rb"\n\r?\n|\Z")
 
 
 class Fetched(NamedTuple):
-    uid: int
     message: RawMessage
-    seen: bool
+    route: int
+    header_checksum: int
+    uid: int = 0
+    fingerprint: str = ""
+    seen: bool = False
 
 
 class Mirror:
@@ -49,14 +60,38 @@ class Mirror:
         with self._core.change(Change.SOURCES):
             accounts.keep_only_folders(self._db, self._id, names)
 
-    def start_folder(self, name: str, role: Role, uidvalidity: int, uidnext: int) -> StoredFolder:
-        """Forget what was known of it. In Junk, the mail below `uidnext` is taken as spam."""
-        with self._core.change(Change.SOURCES):
-            return accounts.add_folder(self._db, self._id, name, role, uidvalidity, uidnext)
+    def skipped_folders(self) -> set[str]:
+        choices = accounts.choices(self._db, self._id)
+        return {name for name, choice in choices.items() if choice == "skip"}
 
-    def starred_by_uid(self, folder: StoredFolder) -> dict[int, bool]:
-        """Every copy that the folder is known to hold."""
-        return deliveries.starred_by_uid(self._db, folder.id)
+    def start_folder(
+        self, name: str, role: Role, uidvalidity: int, uidnext: int, size: int, is_spam: bool
+    ) -> StoredFolder:
+        """Forget what was known of it. With `is_spam`, the mail in it now is taken as spam."""
+        folder = StoredFolder(0, name, role, uidvalidity, uidnext * is_spam, "", uidnext, size)
+        with self._core.change(Change.SOURCES):
+            return accounts.add_folder(self._db, self._id, folder)
+
+    def starred_by_uid(
+        self, folder: StoredFolder, uids: Iterable[int] | None = None
+    ) -> dict[int, bool]:
+        """These, or all, of the copies that the folder is known to hold."""
+        return deliveries.starred_by_uid(self._db, folder.id, uids)
+
+    def downloaded_today(self) -> int:
+        return accounts.downloaded_today(self._db, self._id)
+
+    def recall(self, folder: StoredFolder, fingerprints: Mapping[int, str]) -> dict[int, Fetched]:
+        """The library's copy of the message that each UID probably is."""
+        db, found = self._db, {}
+        with self._core.state.snapshot():
+            for uid, fingerprint in fingerprints.items():
+                if known := deliveries.recall(db, self._id, folder.id, fingerprint):
+                    ((_, packed),) = messages.packed_bodies(db, [known.message])
+                    flags = messages.records(db, [known.message])[known.message].flags
+                    message = RawMessage(unpack(packed), "", stub=bool(flags & MessageFlag.STUB))
+                    found[uid] = Fetched(message, known.route, known.header_checksum)
+        return found
 
     def drop(self, folder: StoredFolder, uids: Iterable[int]) -> None:
         with self._core.change(Change.SOURCES):
@@ -65,7 +100,8 @@ class Mirror:
     def pass_over(self, folder: StoredFolder, uid: int) -> None:
         """So that a message which cannot be taken is not asked for again."""
         with self._core.change():
-            deliveries.add_copy(self._db, folder.id, uid, None, 0, False, False)
+            deliveries.add_copy(self._db, folder.id, uid, None, False, False)
+            accounts.count_fetched(self._db, folder.id, 1)
 
     def star(self, folder: StoredFolder, uids: Iterable[int]) -> int:
         """Count the labels given."""
@@ -75,28 +111,52 @@ class Mirror:
             return labelling.observe(self._core, {(message, id): STARRED for message in starred})
 
     def store(
-        self, folder: StoredFolder, mail: Sequence[Fetched], summary: SyncSummary
+        self, folder: StoredFolder, mail: Sequence[Fetched], downloaded: int, summary: SyncSummary
     ) -> Steps[None]:
         record, tally = user_moves.folder_record(self._account, folder.name), Tally()
         by_source = {each.message.source: each for each in mail}
+        is_ham = (
+            folder.role == "other"
+            and accounts.choices(self._db, self._id).get(folder.name) == "ham"
+        )
+
+        def arrival(each: Fetched) -> Arrival:
+            label: ImportLabel = "ham" if is_ham and not each.message.flag else "auto"
+            claim = claim_of(each.message, label, each.uid < folder.first_uidnext)
+            return receiving.identified(Arrival(each.message, record, claim))
 
         def stored(arrivals: Sequence[Arrival], placed: Sequence[tuple[int, int]]) -> None:
-            for arrival, (id, _) in zip(arrivals, placed, strict=True):
-                uid, message, seen = by_source[arrival.message.source]
-                route, starred = _route(message.raw), bool(message.flag)
-                deliveries.add_copy(self._db, folder.id, uid, id or None, route, starred, seen)
+            fetched = [by_source[each.message.source] for each in arrivals]
+            self._add_copies(folder, fetched, [id for id, _ in placed])
 
-        arrivals = (
-            Arrival(message, record, claim_of(message, "auto", uid < folder.first_uidnext))
-            for uid, message, _ in mail
-        )
-        yield from receiving.receive(self._core, map(receiving.identified, arrivals), tally, stored)
+        with self._core.change(durable=False):
+            accounts.add_downloaded(self._db, self._id, downloaded)
+        yield from receiving.receive(self._core, map(arrival, mail), tally, stored)
         summary.arrived += tally.added
         summary.skipped += tally.summary.skipped
 
-    def set_signature(self, folder: StoredFolder, signature: str) -> None:
+    def _add_copies(self, folder: StoredFolder, mail: list[Fetched], ids: list[int]) -> None:
+        db, is_inbox = self._db, folder.role == "inbox"
+        rows = self._core.scorer.rows(set(ids), read_text=str) if is_inbox else []
+        verdicts = {row.id: row.verdict for row in rows}
+        is_moving = accounts.get(db, self._id).moving != "off"
+        for each, id in zip(mail, ids, strict=True):
+            is_old, delivery = is_inbox and each.uid < folder.backlog_below, None
+            if id:
+                verdict, approved = (None, -is_moving) if is_old else (verdicts.get(id), 0)
+                facts = each.route, each.fingerprint, each.header_checksum, verdict, approved
+                delivery = deliveries.put(db, self._id, Delivery(id, *facts))
+                if is_old:  # it may have been there all along, so it is no rescue
+                    deliveries.forget_side(db, delivery)
+            deliveries.add_copy(
+                db, folder.id, each.uid, delivery, bool(each.message.flag), each.seen
+            )
+        accounts.count_fetched(db, folder.id, len(mail))
+        self._core.state.invalidate(Change.SOURCES)
+
+    def set_listed(self, folder: StoredFolder, signature: str, waiting: int) -> None:
         with self._core.change(durable=False):
-            accounts.set_signature(self._db, folder.id, signature)
+            accounts.set_listed(self._db, folder.id, signature, waiting)
 
     def follow_some(self) -> int | None:
         return user_moves.follow_some(self._core, self._account)
@@ -106,12 +166,12 @@ class Mirror:
 
     def set_synced(self) -> None:
         with self._core.change(Change.SOURCES, durable=False):
-            accounts.set_synced(self._db, self._id, int(time.time()))
+            accounts.set_synced(self._db, self._id)
 
     # Hamlight's own moves
 
-    def next_moves(self) -> list[PlannedMove]:
-        return move_planning.next_moves(self._core, self._id)
+    def next_moves(self, among: Sequence[int] | None = None) -> list[PlannedMove]:
+        return move_planning.next_moves(self._core, self._id, among)
 
     def intend(self, batch: Sequence[Move]) -> None:
         with self._core.change():
@@ -145,20 +205,18 @@ class Mirror:
             identities.add_rescued(self._db, self._messages([move]))
             deliveries.put_in(self._db, None, [move.delivery])
 
-    def spared(self) -> dict[StoredFolder, list[int]]:
-        """The UIDs whose Deleted flag must be put back."""
-        folders = self.folders().values()
-        return {folder: uids for folder in folders if (uids := json.loads(folder.spared))}
-
-    def set_spared(self, folder: StoredFolder, uids: Sequence[int]) -> None:
-        with self._core.change():
-            accounts.set_spared(self._db, folder.id, uids)
-
     def _messages(self, batch: Sequence[Move]) -> list[int]:
         return deliveries.messages_of(self._db, [move.delivery for move in batch])
 
 
-def _route(raw: bytes) -> int:
+def header_checksum(raw: bytes) -> int:
+    return zlib.crc32(_header(raw).rstrip())
+
+
+def route_of(raw: bytes) -> int:
     """The same wherever a message is moved, and different each time that it is sent."""
-    end = next(_HEADERS_END.finditer(raw)).start()
-    return zlib.crc32(b"".join(b"".join(_RECEIVED.findall(raw, 0, end)).split()))
+    return zlib.crc32(b"".join(b"".join(_RECEIVED.findall(_header(raw))).split()))
+
+
+def _header(raw: bytes) -> bytes:
+    return raw[: next(_HEADERS_END.finditer(raw)).start()]

@@ -9,7 +9,8 @@ from nbcore.operations.core import Core
 from nbcore.operations.removing import purge
 from nbcore.results import Action, ActionKind, Change, Label, Progress
 from nbcore.state.labels import LabelState, Rank
-from nbcore.store import identities, journal, locations, messages, watches, words
+from nbcore.store import identities, journal, locations, messages, rules, watches, words
+from nbcore.store.messages import MessageFlag
 
 
 def begin(core: Core, kind: ActionKind, label: Label | None = None) -> int:
@@ -26,6 +27,14 @@ def undo_or_redo(core: Core, redo: bool, progress: Progress) -> Action | None:
         if stored is None:
             return None
         journal.set_undone(core.db, stored.id, not redo)
+        if stored.action.kind == "rule":
+            for pattern, (before, after) in journal.details(core.db, stored.id).items():
+                rules.put(core.db, [pattern], after if redo else before)
+            core.state.invalidate(Change.VERDICTS)
+        elif stored.action.kind in ("delete", "undelete"):
+            ids, is_deleted = journal.details(core.db, stored.id), stored.action.kind == "delete"
+            messages.set_flag(core.db, ids, MessageFlag.DELETED, is_deleted == redo)
+            core.state.invalidate(Change.MESSAGES)
         targets = _labels_to_reach(core, stored.id, redo)
         if stored.action.kind == "import":
             found = locations.found_by(core.db, stored.id).tolist()

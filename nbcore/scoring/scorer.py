@@ -30,6 +30,7 @@ from nbcore.sources import RawMessage
 from nbcore.state.labels import LABELS, ORIGINS
 from nbcore.state.library_state import LibraryState
 from nbcore.store import locations, messages, words
+from nbcore.store.messages import MessageFlag
 
 WORD_MODELS = ("multinomial", "bernoulli")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -105,6 +106,7 @@ class Scorer:
                     origin=ORIGINS[label.origin] if label.sign else None,
                     folders=tuple(each for each in found if each.present),
                     arrived=min((each.arrived for each in found if each.arrived), default=None),
+                    is_stub=bool(record.flags & MessageFlag.STUB.value),
                     read_text=read_text,
                 )
                 rows.append(row)

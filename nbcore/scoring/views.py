@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +13,11 @@ from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.score_cache import ScoreCache
 from nbcore.scoring.verdicts import VerdictPolicy
 from nbcore.state.library_state import LibraryState
-from nbcore.store import locations, messages, search
+from nbcore.store import locations, messages, moves, search
 from nbcore.store.database import Ids
+from nbcore.store.messages import MessageFlag
+
+Mask = NDArray[np.bool_]
 
 _VERDICT_SIGNS: dict[Verdict, int] = {"spam": 1, "ham": -1, "unsure": 0}
 _QUOTED = re.compile(r'"[^"]*"')
@@ -31,11 +35,15 @@ class Views:
         self._policy = policy
         self._readiness = readiness
 
-    def ids(self, only: View | None, query: str | None, order: Order) -> Ids:
-        chosen = self._holds(only, self._signs()) if only else self._state.labels.present
+    def ids(
+        self, only: View | None, query: str | None, order: Order, folder: int | None = None
+    ) -> Ids:
+        chosen = self._holds(only, self._signs()) if only else self._shown()
+        if folder:
+            chosen = chosen & self._located("folder", folder)
         if query and query.strip():
             chosen = chosen & self._matches(query)
-        ids = self._sorted(order if order in ("sender", "subject") else "date")
+        ids = self._sorted(order if order in ("sender", "subject", "arrived") else "date")
         ids = ids[chosen[ids]]
         if order in ("score", "label"):
             key = self._scores.log_odds if order == "score" else self._state.labels.sign
@@ -46,7 +54,7 @@ class Views:
         labels, signs = self._state.labels, self._signs()
         names: tuple[View, ...] = ("spam", "ham", "unsure", "unlabelled")
         return Stats(
-            messages=_count(labels.present),
+            messages=_count(self._shown()),
             spam=_count(labels.sign > 0),
             ham=_count(labels.sign < 0),
             views={name: _count(self._holds(name, signs)) for name in names},
@@ -60,36 +68,69 @@ class Views:
         signs = signs[self._holds("unlabelled", signs)]
         return {verdict: _count(signs == sign) for verdict, sign in _VERDICT_SIGNS.items()}
 
+    def spam(self) -> Ids:
+        """Deleted mail too, which may still be in an inbox."""
+        return np.flatnonzero(self._state.labels.present & (self._signs() > 0))
+
+    def unlabelled_verdicts(self) -> NDArray[np.int8]:
+        labels = self._state.labels
+        return self._signs().compress(labels.present & (labels.sign == 0))
+
     def _signs(self) -> NDArray[np.int8]:
         """By id: the label's sign where there is one, else the verdict's."""
         labels = self._state.labels.sign
         verdicts = self._policy.signs(self._scores.log_odds, self._policy.limits())
         return np.asarray(labels + (labels == 0) * verdicts, np.int8)
 
-    def _holds(self, view: View, signs: NDArray[np.int8]) -> NDArray[np.bool_]:
-        labels = self._state.labels
-        if view == "learned":
-            ids = locations.labelled_elsewhere(self._state.db)
-            return np.bincount(ids, minlength=len(labels)) > 0
-        held = labels.sign == 0 if view == "unlabelled" else signs == _VERDICT_SIGNS[view]
-        present: NDArray[np.bool_] = labels.present & held
-        return present
+    def _holds(self, view: View, signs: NDArray[np.int8]) -> Mask:
+        db, labels = self._state.db, self._state.labels
+        match view:
+            case "deleted":
+                return labels.present & ~self._shown()
+            case "unlabelled":
+                held = labels.sign == 0
+            case "inbox":
+                held = self._located("role", "inbox")
+            case "moved":
+                held = self._mask(moves.messages_in_junk(db))
+            case "learned":
+                held = self._mask(locations.labelled_elsewhere(db))
+            case _:
+                held = signs == _VERDICT_SIGNS[view]
+        shown: Mask = self._shown() & held
+        return shown
+
+    def _shown(self) -> Mask:
+        load = partial(messages.ids_with, self._state.db, MessageFlag.DELETED)
+        deleted = self._state.cached("deleted", Change.MESSAGES, load)
+        present = self._state.labels.present
+        return present & ~self._mask(deleted) if len(deleted) else present
+
+    def _located(self, column: Literal["role", "folder"], value: str | int) -> Mask:
+        load = partial(locations.present_where, self._state.db, column, value)
+        return self._mask(self._state.cached(f"in {value}", Change.SOURCES, load))
+
+    def _mask(self, ids: Ids) -> Mask:
+        return np.bincount(ids, minlength=len(self._state.labels)) > 0
 
     def _sorted(self, order: str) -> Ids:
-        load = partial(messages.sorted_ids, self._state.db, order)
+        db = self._state.db
+        if order == "arrived":
+            load = partial(locations.ids_by_arrival, db)
+        else:
+            load = partial(messages.sorted_ids, db, order)
         return self._state.cached(f"by {order}", Change.MESSAGES, load)
 
-    def _matches(self, query: str) -> NDArray[np.bool_]:
+    def _matches(self, query: str) -> Mask:
         """Messages with every word. Unless quoted, a word matches the start of longer ones."""
         terms = {(word, False) for quoted in _QUOTED.findall(query) for word in _words(quoted)}
         terms |= {(word, len(word.encode()) > 1) for word in _words(_QUOTED.sub(" ", query))}
-        found = search.matching(self._state.db, sorted(terms)[:_MOST_SEARCH_WORDS])
-        return np.bincount(found, minlength=len(self._state.labels)) > 0
+        return self._mask(search.matching(self._state.db, sorted(terms)[:_MOST_SEARCH_WORDS]))
 
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(fold(text).decode())
 
 
-def _count(chosen: NDArray[np.bool_]) -> int:
+def _count(chosen: Mask) -> int:
     return int(np.count_nonzero(chosen))

@@ -1,10 +1,11 @@
 """IMAP accounts and their folders. Passwords are never stored."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from typing import NamedTuple
 
-from nbcore.account_values import Account, AccountError, Moving, Server
+from nbcore.account_values import Account, AccountError, AccountState, FolderChoice, Moving, Server
 from nbcore.sources import Role
 from nbcore.store.database import Database, as_json
 
@@ -19,7 +20,13 @@ CREATE TABLE accounts (
     moving TEXT NOT NULL DEFAULT 'off',  -- or 'on', or 'paused' by a burst of spam verdicts
     synced INTEGER,  -- when the last pass ended
     sign_in TEXT NOT NULL DEFAULT 'password',
-    client_id TEXT NOT NULL DEFAULT ''
+    client_id TEXT NOT NULL DEFAULT '',
+    state TEXT,  -- after an attempt that failed: see AccountState
+    trouble TEXT NOT NULL DEFAULT '',
+    resting_until INTEGER NOT NULL DEFAULT 0,  -- the server has asked for less
+    day INTEGER NOT NULL DEFAULT 0,  -- since 1970
+    downloaded INTEGER NOT NULL DEFAULT 0,  -- bytes, on that day
+    choices TEXT NOT NULL DEFAULT '{}'  -- JSON: the FolderChoice for each folder that has one
 );
 CREATE TABLE remote_folders (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -27,9 +34,10 @@ CREATE TABLE remote_folders (
     name TEXT NOT NULL,
     role TEXT NOT NULL,
     uidvalidity INTEGER NOT NULL,  -- when the server changes it, every UID is void
-    first_uidnext INTEGER NOT NULL,  -- lower UIDs were there when the account was added
-    signature TEXT NOT NULL DEFAULT '',  -- its state when last read whole, if that shows changes
-    spared TEXT NOT NULL DEFAULT '[]',  -- JSON: UIDs whose Deleted flag must be put back
+    first_uidnext INTEGER NOT NULL,  -- in Junk, lower UIDs were there when the account was added
+    signature TEXT NOT NULL DEFAULT '',  -- what the server said of it when it was last listed
+    backlog_below INTEGER NOT NULL DEFAULT 0,  -- lower UIDs were there when it was first seen
+    waiting INTEGER NOT NULL DEFAULT 0,  -- how many of its messages are still to be fetched
     UNIQUE (account, name)
 );
 """
@@ -44,12 +52,19 @@ class StoredFolder(NamedTuple):
     uidvalidity: int
     first_uidnext: int
     signature: str
-    spared: str
+    backlog_below: int
+    waiting: int
 
 
 def load(db: Database) -> list[Account]:
-    rows = db.rows(f"SELECT id, {_SERVER}, moving, synced FROM accounts ORDER BY id")
-    return [Account(id, Server(*server), moving, synced) for id, *server, moving, synced in rows]
+    rows = db.rows(
+        f"""SELECT id, {_SERVER}, moving, synced,
+                coalesce(state, CASE moving WHEN 'on' THEN 'filtering' WHEN 'off' THEN 'reading'
+                    ELSE 'paused' END),
+                trouble, (SELECT coalesce(sum(waiting), 0) FROM remote_folders WHERE account = a.id)
+            FROM accounts a ORDER BY id"""
+    )
+    return [Account(row[0], Server(*row[1:-5]), *row[-5:]) for row in rows]
 
 
 def get(db: Database, id: int) -> Account:
@@ -77,8 +92,40 @@ def set_moving(db: Database, account: int, moving: Moving) -> None:
     db.execute("UPDATE accounts SET moving = ? WHERE id = ?", [moving, account])
 
 
-def set_synced(db: Database, account: int, time: int) -> None:
-    db.execute("UPDATE accounts SET synced = ? WHERE id = ?", [time, account])
+def set_synced(db: Database, account: int) -> None:
+    db.execute("UPDATE accounts SET synced = unixepoch() WHERE id = ?", [account])
+
+
+def set_trouble(db: Database, account: int, state: AccountState | None, trouble: str) -> None:
+    db.execute("UPDATE accounts SET state = ?, trouble = ? WHERE id = ?", [state, trouble, account])
+
+
+def rest(db: Database, account: int, seconds: int) -> None:
+    sql = "UPDATE accounts SET resting_until = unixepoch() + ? WHERE id = ?"
+    db.execute(sql, [seconds, account])
+
+
+def seconds_of_rest(db: Database, account: int) -> int:
+    sql = "SELECT max(resting_until - unixepoch(), 0) FROM accounts WHERE id = ?"
+    return int(db.value(sql, [account]) or 0)
+
+
+def downloaded_today(db: Database, account: int) -> int:
+    sql = "SELECT downloaded FROM accounts WHERE id = ? AND day = unixepoch() / 86400"
+    return int(db.value(sql, [account]) or 0)
+
+
+def add_downloaded(db: Database, account: int, size: int) -> None:
+    sql = "UPDATE accounts SET day = unixepoch() / 86400, downloaded = ? WHERE id = ?"
+    db.execute(sql, [downloaded_today(db, account) + size, account])
+
+
+def choices(db: Database, account: int) -> dict[str, FolderChoice]:
+    return dict(json.loads(db.value("SELECT choices FROM accounts WHERE id = ?", [account])))
+
+
+def set_choices(db: Database, account: int, chosen: Mapping[str, FolderChoice]) -> None:
+    db.execute("UPDATE accounts SET choices = ? WHERE id = ?", [json.dumps(dict(chosen)), account])
 
 
 def folders(db: Database, account: int) -> dict[str, StoredFolder]:
@@ -86,14 +133,12 @@ def folders(db: Database, account: int) -> dict[str, StoredFolder]:
     return {row[1]: StoredFolder(*row) for row in db.rows(sql, [account])}
 
 
-def add_folder(
-    db: Database, account: int, name: str, role: Role, uidvalidity: int, first_uidnext: int
-) -> StoredFolder:
-    """Start afresh on a folder, forgetting whatever was known of it."""
-    db.execute("DELETE FROM remote_folders WHERE account = ? AND name = ?", [account, name])
-    sql = f"""INSERT INTO remote_folders (account, name, role, uidvalidity, first_uidnext)
-              VALUES (?, ?, ?, ?, ?) RETURNING {", ".join(StoredFolder._fields)}"""
-    return StoredFolder(*db.rows(sql, [account, name, role, uidvalidity, first_uidnext])[0])
+def add_folder(db: Database, account: int, folder: StoredFolder) -> StoredFolder:
+    """Start afresh on a folder, forgetting whatever was known of it. It gets a new id."""
+    db.execute("DELETE FROM remote_folders WHERE account = ? AND name = ?", [account, folder.name])
+    sql = f"""INSERT INTO remote_folders (account, {", ".join(StoredFolder._fields[1:])})
+              VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
+    return folder._replace(id=db.value(sql, [account, *folder[1:]]))
 
 
 def keep_only_folders(db: Database, account: int, names: Sequence[str]) -> None:
@@ -102,9 +147,11 @@ def keep_only_folders(db: Database, account: int, names: Sequence[str]) -> None:
     db.execute(sql, [account, as_json(names)])
 
 
-def set_signature(db: Database, folder: int, signature: str) -> None:
-    db.execute("UPDATE remote_folders SET signature = ? WHERE id = ?", [signature, folder])
+def set_listed(db: Database, folder: int, signature: str, waiting: int) -> None:
+    sql = "UPDATE remote_folders SET signature = ?, waiting = ? WHERE id = ?"
+    db.execute(sql, [signature, waiting, folder])
 
 
-def set_spared(db: Database, folder: int, uids: Sequence[int]) -> None:
-    db.execute("UPDATE remote_folders SET spared = ? WHERE id = ?", [as_json(uids), folder])
+def count_fetched(db: Database, folder: int, count: int) -> None:
+    sql = "UPDATE remote_folders SET waiting = max(waiting - ?, 0) WHERE id = ?"
+    db.execute(sql, [count, folder])

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from nbcore.results import Verdict
 from nbcore.store.database import AMONG, Database, as_json
 
 SCHEMA = """
@@ -17,11 +18,16 @@ CREATE TABLE deliveries (
     side TEXT,  -- where it last was beyond doubt: see Side
     unsettled INTEGER NOT NULL DEFAULT 1,  -- its copies have changed since `side` was worked out
     held INTEGER NOT NULL DEFAULT 0,  -- the user put it in Junk in spite of its ham label
-    approved INTEGER NOT NULL DEFAULT 0,  -- the user saw it in a preview, and agreed to its move
+    -- 1: the user agreed to its move in a preview. -1: older mail that came too late for that.
+    approved INTEGER NOT NULL DEFAULT 0,
     first_seen INTEGER NOT NULL DEFAULT 0,
+    fingerprint TEXT,  -- what the server says of it without sending it
+    header_checksum INTEGER,
+    verdict TEXT,  -- when it arrived in the inbox; NULL for older mail
     UNIQUE (message, account, route)
 );
 CREATE INDEX unsettled_deliveries ON deliveries (account) WHERE unsettled;
+CREATE INDEX deliveries_by_fingerprint ON deliveries (fingerprint);
 -- What each folder holds, less the mail that is flagged as deleted.
 CREATE TABLE remote_copies (
     folder INTEGER NOT NULL REFERENCES remote_folders ON DELETE CASCADE,
@@ -34,11 +40,23 @@ CREATE TABLE remote_copies (
 CREATE INDEX remote_copies_by_delivery ON remote_copies (delivery);
 CREATE TRIGGER remote_copy_gone AFTER DELETE ON remote_copies BEGIN
     UPDATE deliveries SET unsettled = 1 WHERE id = old.delivery;
-    UPDATE remote_folders SET signature = '' WHERE id = old.folder;
 END;
 """
 
+# CROSS JOIN fixes the order, so that asking about a few messages does not read a whole folder.
+_BY_MESSAGE = "deliveries d CROSS JOIN remote_copies CROSS JOIN remote_folders f"
+_BY_FOLDER = "remote_folders f CROSS JOIN remote_copies CROSS JOIN deliveries d"
+
 Side = Literal["inbox", "junk", "other"]
+
+
+class Delivery(NamedTuple):
+    message: int
+    route: int
+    fingerprint: str
+    header_checksum: int
+    verdict: Verdict | None
+    approved: int
 
 
 class Unsettled(NamedTuple):
@@ -57,20 +75,37 @@ class RemoteCopy(NamedTuple):
     uid: int
     delivery: int
     message: int
-    approved: bool
+    approved: int
 
 
-def starred_by_uid(db: Database, folder: int) -> dict[int, bool]:
-    return dict(db.rows("SELECT uid, starred FROM remote_copies WHERE folder = ?", [folder]))
+def starred_by_uid(db: Database, folder: int, uids: Iterable[int] | None) -> dict[int, bool]:
+    sql = "SELECT uid, starred FROM remote_copies WHERE folder = ?"
+    if uids is None:
+        return dict(db.rows(sql, [folder]))
+    return dict(db.rows(f"{sql} AND uid {AMONG}", [folder, as_json(uids)]))
+
+
+def put(db: Database, account: int, delivery: Delivery) -> int:
+    """One that is known keeps what was recorded when it first arrived."""
+    sql = f"""INSERT INTO deliveries (account, first_seen, {", ".join(Delivery._fields)})
+              VALUES (?, unixepoch(), ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET unsettled = 1,
+                  fingerprint = excluded.fingerprint, header_checksum = excluded.header_checksum
+              RETURNING id"""
+    return int(db.value(sql, [account, *delivery]))
+
+
+def recall(db: Database, account: int, folder: int, fingerprint: str) -> Delivery | None:
+    """The only one with that fingerprint, unless this folder holds it already."""
+    sql = f"""SELECT {", ".join(Delivery._fields)}, EXISTS (
+                  SELECT 1 FROM remote_copies WHERE delivery = id AND folder = ?)
+              FROM deliveries WHERE account = ? AND fingerprint = ? LIMIT 2"""
+    rows = db.rows(sql, [folder, account, fingerprint])
+    return Delivery(*rows[0][:-1]) if len(rows) == 1 and not rows[0][-1] else None
 
 
 def add_copy(
-    db: Database, folder: int, uid: int, message: int | None, route: int, starred: bool, seen: bool
+    db: Database, folder: int, uid: int, delivery: int | None, starred: bool, seen: bool
 ) -> None:
-    sql = """INSERT INTO deliveries (account, message, route, first_seen)
-             SELECT account, ?, ?, unixepoch() FROM remote_folders WHERE id = ?
-             ON CONFLICT DO UPDATE SET unsettled = 1 RETURNING id"""
-    delivery = message and db.value(sql, [message, route, folder])
     row = [folder, uid, delivery, starred, seen]
     db.execute("REPLACE INTO remote_copies VALUES (?, ?, ?, ?, ?)", row)
 
@@ -114,6 +149,10 @@ def put_in(db: Database, side: Side | None, ids: Iterable[int]) -> None:
     db.execute(sql, [side, as_json(ids)])
 
 
+def forget_side(db: Database, id: int) -> None:
+    db.execute("UPDATE deliveries SET side = NULL WHERE id = ?", [id])
+
+
 def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
     db.execute(f"UPDATE deliveries SET held = ? WHERE id {AMONG}", [held, as_json(ids)])
 
@@ -137,22 +176,25 @@ def movable(db: Database, account: int, messages: Sequence[int]) -> list[RemoteC
     """The inbox's copies of these messages, unless the user rescued them."""
     condition = f"""side = 'inbox' AND message {AMONG} AND NOT EXISTS (
                         SELECT 1 FROM messages JOIN rescued USING (identity) WHERE id = message)"""
-    return _copies(db, account, "inbox", "junk", condition, as_json(messages))
+    return _copies(db, _BY_MESSAGE, [account, "inbox", "junk", as_json(messages)], condition)
 
 
-def returnable(db: Database, account: int) -> list[RemoteCopy]:
-    return _copies(db, account, "junk", "inbox", "NOT held")
+def returnable(db: Database, account: int, messages: Sequence[int] | None) -> list[RemoteCopy]:
+    """Junk's copies of these messages, or of all."""
+    if messages is None:
+        return _copies(db, _BY_FOLDER, [account, "junk", "inbox"], "NOT held")
+    arguments = [account, "junk", "inbox", as_json(messages)]
+    return _copies(db, _BY_MESSAGE, arguments, f"NOT held AND message {AMONG}")
 
 
 def _copies(
-    db: Database, account: int, role: str, target_role: str, condition: str, *arguments: str
+    db: Database, tables: str, arguments: Sequence[object], condition: str
 ) -> list[RemoteCopy]:
     """One that is at its target already is left alone: moving it would make a duplicate there."""
-    sql = f"""SELECT name, uid, delivery, message, approved
-              FROM remote_folders JOIN remote_copies ON folder = remote_folders.id
-              JOIN deliveries ON deliveries.id = delivery
-              WHERE remote_folders.account = ? AND role = ? AND {condition} AND NOT EXISTS (
-                  SELECT 1 FROM remote_copies c JOIN remote_folders f ON f.id = c.folder
-                  WHERE c.delivery = deliveries.id AND f.role = ?)
+    sql = f"""SELECT name, uid, delivery, message, approved FROM {tables}
+              WHERE folder = f.id AND delivery = d.id AND f.account = ? AND role = ?
+                  AND NOT EXISTS (
+                      SELECT 1 FROM remote_copies c JOIN remote_folders t ON t.id = c.folder
+                      WHERE c.delivery = d.id AND t.role = ?) AND {condition}
               ORDER BY name, delivery"""
-    return [RemoteCopy(*row) for row in db.rows(sql, [account, role, *arguments, target_role])]
+    return [RemoteCopy(*row) for row in db.rows(sql, arguments)]

@@ -1,7 +1,8 @@
 """The undo stack: each action, and each message's label and coefficient before and after it."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,11 @@ from nbcore.store.packing import pack, unpack
 SCHEMA = """
 CREATE TABLE actions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL,  -- mark, import or reset
+    kind TEXT NOT NULL,  -- see ActionKind
     label TEXT,
     messages INTEGER NOT NULL DEFAULT 0,
-    undone INTEGER NOT NULL DEFAULT 0
+    undone INTEGER NOT NULL DEFAULT 0,
+    details TEXT  -- JSON: each changed rule's label before and after, or the deleted ids
 );
 CREATE INDEX undone_actions ON actions (id) WHERE undone;
 -- An import has a row for each of its transactions; other actions have one row.
@@ -52,6 +54,15 @@ def begin(db: Database, kind: ActionKind, label: Label | None) -> int:
 
 def is_in_force(db: Database, action: int) -> bool:
     return bool(db.value("SELECT NOT undone FROM actions WHERE id = ?", [action]))
+
+
+def set_details(db: Database, action: int, details: Collection[Any]) -> None:
+    sql = "UPDATE actions SET details = ?, messages = ? WHERE id = ?"
+    db.execute(sql, [json.dumps(details), len(details), action])
+
+
+def details(db: Database, action: int) -> Any:
+    return json.loads(db.value("SELECT details FROM actions WHERE id = ?", [action]))
 
 
 def newest(db: Database) -> int:

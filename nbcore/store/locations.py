@@ -1,7 +1,7 @@
 """Where each message is or was, what brought it from there, and the label that this implies."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nbcore.sources import Role
 from nbcore.store.database import AMONG, Database, Ids, as_json
@@ -40,6 +40,7 @@ _IN_ITS_ACCOUNT = """EXISTS (
     SELECT 1 FROM deliveries d JOIN remote_copies c ON c.delivery = d.id
     JOIN remote_folders r ON r.id = c.folder
     WHERE d.message = locations.message AND r.account = folders.account AND r.name = part)"""
+_IS_PRESENT = f"(present OR (account NOTNULL AND {_IN_ITS_ACCOUNT}))"
 _UNDER_PATH = "folder IN (SELECT id FROM folders WHERE path = ?)"
 
 
@@ -91,11 +92,34 @@ def describe(
     db: Database, messages: Iterable[int]
 ) -> list[tuple[int, str, int | None, str, Role, int | None, bool]]:
     """(message, source, account, folder, role, arrived, present), in the order found."""
-    sql = f"""SELECT message, source, account, name, role, arrived,
-                     present OR (account NOTNULL AND {_IN_ITS_ACCOUNT})
+    sql = f"""SELECT message, source, account, name, role, arrived, {_IS_PRESENT}
               FROM locations JOIN folders ON folders.id = folder
               WHERE message {AMONG} AND {IN_FORCE} ORDER BY locations.rowid"""
     return db.rows(sql, [as_json(messages)])
+
+
+def present_where(db: Database, column: Literal["role", "folder"], value: str | int) -> Ids:
+    """The messages that are now in a folder, or in any folder with a role."""
+    sql = f"""SELECT message AS id FROM folders CROSS JOIN locations ON folder = folders.id
+              WHERE {column} = ? AND {IN_FORCE} AND {_IS_PRESENT}"""
+    return db.ids(sql, [value])
+
+
+def account_folders(db: Database) -> list[tuple[int, int, str, Role]]:
+    """(id, account, name, role) of each that holds mail, or has."""
+    return db.rows(
+        """SELECT folders.id, r.account, r.name, role FROM remote_folders r
+           JOIN folders ON folders.account = r.account AND part = r.name
+           ORDER BY r.account, r.name"""
+    )
+
+
+def ids_by_arrival(db: Database) -> Ids:
+    """Oldest first. The date stands in where no source knew the time of delivery."""
+    return db.ids(
+        """SELECT id FROM messages
+           ORDER BY coalesce((SELECT min(arrived) FROM locations WHERE message = id), date), id"""
+    )
 
 
 def first_arrivals(db: Database, messages: Iterable[int]) -> dict[int, int | None]:

@@ -46,15 +46,17 @@ class MessageFlag(IntFlag):
     OWN_VERDICT = 8  # Hamlight moved or stamped it as spam, so a Junk folder says nothing of it
     STUB = 16
     STALE_JUNK = 32  # found in a Junk folder that may still hold mail which was moved out of it
+    DELETED = 1 << 10  # cleared from the views by the user, though what it taught stays
 
 
-# These come from where a message was found. The others come from parsing it.
+# These come from where a message was found, or from the user. The others come from parsing it.
 SOURCE_FLAGS = int(
     MessageFlag.PARTIAL
     | MessageFlag.OUTGOING
     | MessageFlag.OWN_VERDICT
     | MessageFlag.STUB
     | MessageFlag.STALE_JUNK
+    | MessageFlag.DELETED
 )
 
 
@@ -155,6 +157,11 @@ def ids_with(db: Database, flag: MessageFlag) -> Ids:
 
 def add_flags(db: Database, flags: Iterable[tuple[int, int]]) -> None:
     db.executemany("UPDATE messages SET flags = flags | ?2 WHERE id = ?1", flags)
+
+
+def set_flag(db: Database, ids: Iterable[int], flag: MessageFlag, is_set: bool) -> None:
+    sql = f"UPDATE messages SET flags = flags & ~? | ? WHERE id {AMONG}"
+    db.execute(sql, [flag, flag * is_set, as_json(ids)])
 
 
 def withdrawn_ids(db: Database) -> Ids:

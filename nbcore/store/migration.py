@@ -31,6 +31,26 @@ def to_format2(db: Database) -> None:
         UPDATE deliveries SET first_seen = unixepoch(), side = iif(side = 'moved', 'junk', side);
         ALTER TABLE accounts ADD sign_in TEXT NOT NULL DEFAULT 'password';
         ALTER TABLE accounts ADD client_id TEXT NOT NULL DEFAULT '';
+        ALTER TABLE accounts ADD state TEXT;
+        ALTER TABLE accounts ADD trouble TEXT NOT NULL DEFAULT '';
+        ALTER TABLE accounts ADD resting_until INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE accounts ADD day INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE accounts ADD downloaded INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE accounts ADD choices TEXT NOT NULL DEFAULT '{{}}';
+        ALTER TABLE remote_folders DROP spared;
+        ALTER TABLE remote_folders ADD backlog_below INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE remote_folders ADD waiting INTEGER NOT NULL DEFAULT 0;
+        UPDATE remote_folders SET signature = '';
+        ALTER TABLE deliveries ADD fingerprint TEXT;
+        ALTER TABLE deliveries ADD header_checksum INTEGER;
+        ALTER TABLE deliveries ADD verdict TEXT;
+        CREATE INDEX deliveries_by_fingerprint ON deliveries (fingerprint);
+        DROP TRIGGER remote_copy_gone;
+        CREATE TRIGGER remote_copy_gone AFTER DELETE ON remote_copies BEGIN
+            UPDATE deliveries SET unsettled = 1 WHERE id = old.delivery;
+        END;
+        ALTER TABLE moves ADD rule TEXT;
+        ALTER TABLE actions ADD details TEXT;
         ALTER TABLE remote_copies ADD seen INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE watched_folders ADD newest_change INTEGER NOT NULL DEFAULT 0;
         DROP TABLE shelves;

@@ -55,6 +55,7 @@ def salvage(damaged: Path, db: Database, progress: Progress) -> Salvaged:
         db.execute("INSERT INTO settings SELECT ?1, ?2 WHERE json_valid(?2)", row)
     if format == 1:
         migration.add_locations(db, places, {})
+        db.execute("UPDATE remote_folders SET backlog_below = 0")  # another column stood there
         db.execute("UPDATE removed SET format = 1; UPDATE rescued SET format = 1")
     _tidy(db, damaged, kept)
     withdrawn = {id for id, row in records.items() if row[-1]}

@@ -22,13 +22,14 @@ def row_of(library, subject):
 
 
 class Synced:
-    def __init__(self, library, mail):
+    def __init__(self, library, mail, server=None):
         self.library = library
         self.mail = mail
-        self.id = library.accounts.add(mail.server).id
+        self.server = server or mail.server
+        self.id = library.accounts.add(self.server).id
 
     def connect(self):
-        return Connection(self.mail.server, PASSWORD)
+        return Connection(self.server, PASSWORD)
 
     def sync(self, **options):
         with self.connect() as connection:

@@ -140,7 +140,7 @@ def test_one_process_syncs_an_account_at_a_time(account, monkeypatch):
         account.sync()
 
 
-@pytest.fixture(scope="module", params=["MOVE UIDPLUS", "MOVE", "UIDPLUS", ""])
+@pytest.fixture(scope="module", params=["MOVE UIDPLUS", "MOVE", "UIDPLUS"])
 def any_server(request):
     with Dovecot(f"IMAP4rev1 {request.param}") as server:
         yield server
