@@ -10,7 +10,7 @@ from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.operations.mirror import Fetched, Mirror, StoredFolder, header_checksum, route_of
 from nbcore.parsing.batch import batches
 from nbcore.results import Skipped
-from nbcore.sources import RawMessage
+from nbcore.sources import RawMessage, is_stamped
 from nbcore.sources.folder import TOO_LARGE
 
 # Gmail suspends an account at 2,500 MB a day, which the user's other programs draw on too.
@@ -58,7 +58,7 @@ def _download(sync: SyncPass, folder: StoredFolder, batch: list[Summary]) -> Non
                 role=folder.role,
                 flag="ham" if each.starred and folder.role != "sent" else None,
                 arrived=each.arrived,
-                stamped=each.moved,
+                stamped=each.moved or is_stamped(fetched.message.raw),
             )
             sums = fetched.route, fetched.header_checksum
             mail.append(Fetched(message, *sums, each.uid, each.fingerprint, each.seen))

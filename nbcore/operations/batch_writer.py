@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nbcore.mail.stamp import is_stamped
 from nbcore.operations.claims import IN_JUNK, NO_CLAIM, Claim, allowed, resolve
 from nbcore.operations.core import Core
 from nbcore.operations.deduplicator import PARTIAL, Deduplicator
 from nbcore.operations.labelling import with_claim
 from nbcore.operations.removing import release
-from nbcore.parsing.batch import ParsedBatch
+from nbcore.parsing.batch import ParsedBatch, Storable
 from nbcore.results import Change, ImportSummary, Skipped
 from nbcore.sources import RawMessage
 from nbcore.state.labels import LabelState
@@ -41,7 +40,7 @@ class Arrival(NamedTuple):
             PARTIAL * (message.partial or message.stub)
             | _STUB * message.stub
             | _OUTGOING * (message.role in ("sent", "drafts"))
-            | _OWN_VERDICT * (message.stamped or is_stamped(message.raw))
+            | _OWN_VERDICT * message.stamped
             | _STALE_JUNK * (message.doubtful and message.role == "junk" and self.claim == IN_JUNK)
         )
 
@@ -87,7 +86,11 @@ class BatchWriter:
                 placed.append((0, folder))
             else:
                 placed.append((self._identify(copies, arrival, folder, number, records), folder))
-        taken = [(id, f, each) for (id, f), each in zip(placed, arrivals, strict=True) if id]
+        taken = [
+            (id, folder, arrival if number is None else _timed(arrival, batch.storables[number]))
+            for (id, folder), arrival, number in zip(placed, arrivals, numbers, strict=True)
+            if id
+        ]
         first_new = len(labels)
         self._store(copies, records, batch)
         added = list(dict.fromkeys(id for id, _, _ in taken if not labels.present[id]))
@@ -218,6 +221,13 @@ class BatchWriter:
         core.save_labels(self._action)
         # Labelled messages need no score yet, since their labels decide their views.
         core.scores.score({id: batch.vectors[n] for n, id in new.items() if not labels.sign[id]})
+
+
+def _timed(arrival: Arrival, storable: Storable) -> Arrival:
+    """The receiving server's time stands in where the source knows none."""
+    if arrival.message.arrived:
+        return arrival
+    return arrival._replace(message=arrival.message._replace(arrived=storable.received))
 
 
 def _in_and_out_of_junk(

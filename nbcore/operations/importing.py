@@ -14,7 +14,7 @@ from nbcore.operations.claims import claim_of
 from nbcore.operations.core import Core
 from nbcore.parsing.batch import Work, parse_batch
 from nbcore.results import ImportLabel, ImportSummary, Skipped
-from nbcore.sources import Folder, RawMessage, find_folders
+from nbcore.sources import Folder, RawMessage, find_folders, is_stamped
 from nbcore.steps import Steps
 from nbcore.store import files, locations
 from nbcore.store.locations import FolderRecord
@@ -61,6 +61,7 @@ def import_paths(
 def receive(core: Core, mail: Iterable[RawMessage], labelled: bool) -> Steps[list[int | None]]:
     """Mail that the caller has read. The undo stack is left as it is."""
     ids: list[int | None] = []
+    mail = (each._replace(stamped=each.stamped or is_stamped(each.raw)) for each in mail)
     arrivals = [Arrival(each, _alone(each), claim_of(each, "auto", labelled)) for each in mail]
     yield from receiving.receive(
         core, arrivals, Tally(), lambda _, placed: ids.extend(id or None for id, _ in placed)

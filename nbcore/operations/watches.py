@@ -17,6 +17,7 @@ from nbcore.operations.importing import folder_record
 from nbcore.results import Change, ImportLabel, Progress, Skipped, Watch, no_progress
 from nbcore.sources import Folder, find_folders
 from nbcore.sources.folder import printable
+from nbcore.sources.sidecars import index_of
 from nbcore.steps import Steps
 from nbcore.store import locations, watches
 from nbcore.store.watches import WatchedFolder
@@ -82,11 +83,13 @@ class Watches:
 
     def paths_to_observe(self, watch: Watch) -> set[str]:
         """The files and directories whose changes can mean new mail."""
-        if not watch.path.is_dir():  # its directory shows it being made or replaced
-            return {str(path) for path in (watch.path, watch.path.parent) if path.exists()}
-        files = watches.folder_keys(self._db, watch.path)
-        directories = (directory for directory, _, _ in os.walk(watch.path))
-        return {*directories, *(file for file in files if Path(file).exists())}
+        folders = [watch.path, *map(Path, watches.folder_keys(self._db, watch.path))]
+        paths = {*folders, *(Path(index_of(folder)) for folder in folders)}
+        if watch.path.is_dir():
+            paths.update(Path(directory) for directory, _, _ in os.walk(watch.path))
+        else:  # its directory shows it being made or replaced
+            paths.add(watch.path.parent)
+        return {str(path) for path in paths if path.exists()}
 
     def _forget_emptied(self, watch: Watch, found: set[str]) -> None:
         """A folder with no mail is not found at all. Nor is one on a drive that is away."""

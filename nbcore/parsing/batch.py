@@ -39,6 +39,7 @@ class Storable(NamedTuple):
     body: bytes
     parsed: tuple[bytes, bytes]
     searchable: search.Texts
+    received: int | None
 
 
 class ParsedBatch(NamedTuple):
@@ -92,7 +93,9 @@ def parse_batch(raws: Sequence[bytes], work: Work) -> Steps[ParsedBatch]:
 
 
 def _storable(raw: bytes, message: Message, vector: Vector) -> Storable:
-    return Storable(pack(raw), parsed.encode(vector, message), search.texts_of(message))
+    return Storable(
+        pack(raw), parsed.encode(vector, message), search.texts_of(message), message.received
+    )
 
 
 def batches(

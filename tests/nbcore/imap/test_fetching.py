@@ -4,7 +4,7 @@ import pytest
 
 from nbcore import Library
 from nbcore.errors import CancelledError
-from nbcore.imap import connection, fetching
+from nbcore.imap import connection, downloading
 from tests import mailbag
 from tests.dovecot import JUNK
 from tests.nbcore.imap.syncing import Synced, ham, row_of, spam
@@ -156,7 +156,7 @@ def test_a_removed_message_does_not_come_back(account):
 
 
 def test_a_message_past_the_limit_is_named_once_and_left(account, monkeypatch):
-    monkeypatch.setattr(fetching, "MAX_MESSAGE_BYTES", 2000)
+    monkeypatch.setattr(downloading, "MAX_MESSAGE_BYTES", 2000)
     account.mail.deliver(mailbag.message("Huge", "words " * 1000), ham("Small"))
     summary = account.sync()
     assert len(summary.arrived) == 1 and "larger than" in summary.skipped[0].reason

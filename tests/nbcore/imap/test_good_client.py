@@ -39,7 +39,8 @@ def with_scan(subject):
     scan = base64.encodebytes(random.Random(subject).randbytes(1_200_000)).decode()
     file = "Content-Type: application/pdf; name=scan.pdf\nContent-Transfer-Encoding: base64"
     text = "--i\n\nPlain.\n--i\nContent-Type: text/html\n\n<b>Zebra</b>\n--i--"
-    body = f"--b\n{file}\n\n{scan}--b\nContent-Type: multipart/alternative; boundary=i\n\n{text}\n--b--"
+    inner = f"Content-Type: multipart/alternative; boundary=i\n\n{text}"
+    body = f"--b\n{file}\n\n{scan}--b\n{inner}\n--b--"
     return mailbag.message(subject, body, content_type="multipart/mixed; boundary=b")
 
 

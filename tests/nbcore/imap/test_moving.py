@@ -186,9 +186,8 @@ def test_a_copy_that_the_server_refuses_costs_nothing(trained, any_server):
         account.start_moving()
         mail.deliver(spam("Prize"))
         with account.connect() as line, pytest.raises(AccountError, match="answered"):
-            move, copy = line.move, line.copy
+            move = line.move
             line.move = lambda uids, target: move(uids, "Vanished")
-            line.copy = lambda uids, target: copy(uids, "Vanished")
             account.sync_over(line)
         assert mail.subjects() == ["Prize"] and account.log() == []
         assert account.sync().moved == 1
