@@ -185,7 +185,7 @@ def test_a_copy_that_the_server_refuses_costs_nothing(trained, any_server):
         account.sync()
         account.start_moving()
         mail.deliver(spam("Prize"))
-        with account.connect() as line, pytest.raises(AccountError, match="answered"):
+        with account.connect() as line, pytest.raises(AccountError, match="refused a request"):
             move = line.move
             line.move = lambda uids, target: move(uids, "Vanished")
             account.sync_over(line)
