@@ -16,6 +16,7 @@ Origin = Literal["folder", "flag", "click"]
 ActionKind = Literal["mark", "import", "reset", "rule", "delete", "undelete"]
 ExportFormat = Literal["mbox", "maildir", "eml"]
 Span = tuple[int, int]
+Group = Literal["wording", "sender", "links", "route", "format"]  # of evidence
 
 # Long work calls it often with (done, total), where `total` is 0 when it is not known. It may
 # raise CancelledError, but must not change the library.
@@ -105,12 +106,15 @@ class Evidence:
     weight: float
     spans: list[Span]  # code points of the body or the subject; empty for other fields
     seen: tuple[int, int] | None  # labelled (spam, ham) messages that hold this word
+    group: Group
+    phrase: str  # what it is, in a person's words
 
 
 @dataclass(frozen=True, slots=True)
 class Explanation(Score):
     """A score with its reasons: `prior` plus every weight equals `log_odds`."""
 
+    reason: str  # for the verdict, in a sentence or two
     model: ModelName
     text: str
     prior: float

@@ -24,6 +24,8 @@ from nbcore.results import (
     WordRow,
     fields_of,
 )
+from nbcore.scoring.phrases import phrase
+from nbcore.scoring.reasons import reason
 from nbcore.scoring.score_cache import ScoreCache
 from nbcore.scoring.verdicts import VerdictPolicy
 from nbcore.sources import RawMessage
@@ -126,14 +128,28 @@ class Scorer:
         seen = dict(zip(bag.spelled(), zip(spam, ham, strict=True), strict=True))
         weighed = zip(attribution.clues, attribution.spread(weights), strict=True)
         evidence = [
-            Evidence(field, text, weight, spans, seen.get(word, (0, 0)) if word else None)
+            Evidence(
+                field,
+                text,
+                weight,
+                spans,
+                seen.get(word, (0, 0)) if word else None,
+                *phrase(field, text),
+            )
             for (field, text, spans, word), weight in sorted(weighed, key=lambda w: -abs(w[1]))
             if weight or (word and any(seen.get(word, ())))
         ]
         score = self._policy.score(source, record_of(message), log_odds, self._policy.limits())
         fields = fields_of(score)
         fields["subject"] = message.subject  # in full
-        return Explanation(**fields, model=model, text=message.text, prior=prior, evidence=evidence)
+        return Explanation(
+            **fields,
+            reason=reason(score, evidence, self._policy.limits()),
+            model=model,
+            text=message.text,
+            prior=prior,
+            evidence=evidence,
+        )
 
     def word_table(self, prefix: str, limit: int) -> list[WordRow]:
         vocabulary = words.vocabulary(self._db)

@@ -106,7 +106,7 @@ def test_spans_survive_wide_characters_and_link_markers(data, text):
     links = [(*span, "https://a.test/") for span in spans if data.draw(st.booleans())]
     display_text = DisplayText(text, 100, links)
     units = display_text.shown.encode("utf-16-le")
-    marks = display_text.highlights([Evidence("body", "", 1, spans, None)])
+    marks = display_text.highlights([Evidence("body", "", 1, spans, None, "wording", "")])
     shown = [units[2 * mark.start : 2 * mark.end].decode("utf-16-le") for mark in marks]
     assert shown == [text[start:end] for start, end in spans]
 
@@ -134,7 +134,7 @@ def test_the_evidence_adds_up_to_the_chosen_models_total(user, trained, model):
     ],
 )
 def test_a_headers_line_shows_its_telling_part(field, text, shown):
-    assert gist(Evidence(field, text, 1, [], None)) == shown
+    assert gist(Evidence(field, text, 1, [], None, "route", "")) == shown
 
 
 FULL = "We walked along the river as far as the old mill and then turned"
