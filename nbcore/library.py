@@ -19,7 +19,7 @@ from nbcore.operations.accounts import Accounts
 from nbcore.operations.core import Core
 from nbcore.operations.importing import FolderLabels
 from nbcore.operations.rules import Rules, set_caution
-from nbcore.operations.saved_labels import LabelRestorer, RestoredLabels
+from nbcore.operations.saved_labels import LabelRestorer
 from nbcore.operations.watches import Watches
 from nbcore.results import (
     Action,
@@ -35,6 +35,7 @@ from nbcore.results import (
     Order,
     Prediction,
     Progress,
+    RestoredLabels,
     Row,
     Score,
     Skipped,

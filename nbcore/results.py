@@ -166,6 +166,12 @@ class AccountFolder(NamedTuple):
     role: str
 
 
+class RestoredLabels(NamedTuple):
+    backup: Path
+    labelled: int
+    missing: int  # labels whose messages are not in the library
+
+
 class Skipped(NamedTuple):
     """Something that was left out of an import, and why."""
 

@@ -2,23 +2,16 @@
 
 from collections.abc import Container, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from nbcore.errors import HamlightError
 from nbcore.operations import labelling
 from nbcore.operations.core import Core
 from nbcore.parsing.batch import Work
 from nbcore.parsing.queue import parse_all
-from nbcore.results import Change, Progress
+from nbcore.results import Change, Progress, RestoredLabels
 from nbcore.store import label_backups, messages, rules, settings
 from nbcore.store.label_backups import Saved
 from nbcore.store.packing import unpack
-
-
-class RestoredLabels(NamedTuple):
-    backup: Path
-    labelled: int
-    missing: int  # labels whose messages are not in the library
 
 
 class LabelRestorer:

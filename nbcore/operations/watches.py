@@ -122,8 +122,11 @@ class _FolderReading:
             self._last,
             self._tally.summary.skipped,
         )
-        signature = folder.signature()  # first, so that a write during the reading shows
-        if last.exception == "skip" or (signature and signature == last.signature):
+        if last.exception == "skip":
+            return
+        # First, so that a write during the reading shows.
+        signature = yield from steps.on_thread(lambda _: folder.signature())
+        if signature and signature == last.signature:
             return
         resumes = yield from steps.on_thread(lambda _: folder.resumes(last.bookmark))
         if not resumes:

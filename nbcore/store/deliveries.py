@@ -27,6 +27,7 @@ CREATE TABLE deliveries (
     UNIQUE (message, account, route)
 );
 CREATE INDEX unsettled_deliveries ON deliveries (account) WHERE unsettled;
+CREATE INDEX held_deliveries ON deliveries (account) WHERE held;
 CREATE INDEX deliveries_by_fingerprint ON deliveries (fingerprint);
 -- What each folder holds, less the mail that is flagged as deleted.
 CREATE TABLE remote_copies (

@@ -36,9 +36,10 @@ CREATE INDEX late_claims ON locations (after_action) WHERE after_action;
 """
 
 IN_FORCE = "action NOT IN (SELECT id FROM actions WHERE undone)"
+# CROSS JOIN fixes the order, so that asking about one message does not read its whole folder.
 _IN_ITS_ACCOUNT = """EXISTS (
-    SELECT 1 FROM deliveries d JOIN remote_copies c ON c.delivery = d.id
-    JOIN remote_folders r ON r.id = c.folder
+    SELECT 1 FROM deliveries d CROSS JOIN remote_copies c ON c.delivery = d.id
+    CROSS JOIN remote_folders r ON r.id = c.folder
     WHERE d.message = locations.message AND r.account = folders.account AND r.name = part)"""
 _IS_PRESENT = f"(present OR (account NOTNULL AND {_IN_ITS_ACCOUNT}))"
 _UNDER_PATH = "folder IN (SELECT id FROM folders WHERE path = ?)"

@@ -44,6 +44,7 @@ def to_format2(db: Database) -> None:
         ALTER TABLE deliveries ADD fingerprint TEXT;
         ALTER TABLE deliveries ADD header_checksum INTEGER;
         ALTER TABLE deliveries ADD verdict TEXT;
+        CREATE INDEX held_deliveries ON deliveries (account) WHERE held;
         CREATE INDEX deliveries_by_fingerprint ON deliveries (fingerprint);
         DROP TRIGGER remote_copy_gone;
         CREATE TRIGGER remote_copy_gone AFTER DELETE ON remote_copies BEGIN

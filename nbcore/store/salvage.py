@@ -41,7 +41,7 @@ def salvage(damaged: Path, db: Database, progress: Progress) -> Salvaged:
     with untouched(damaged) as source:
         # Otherwise SQLite refuses the whole of a file that is shorter than its header says.
         source.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)
-        reader = _Reader(source, progress)
+        reader = _DamagedFile(source, progress)
         records = {row[0]: row for row in reader.rows("messages") if _is_record(row)}
         kept = _copy_messages(db, reader, records)
         for table in _COPIED:
@@ -68,7 +68,7 @@ def salvage(damaged: Path, db: Database, progress: Progress) -> Salvaged:
     )
 
 
-class _Reader:
+class _DamagedFile:
     def __init__(self, source: apsw.Connection, progress: Progress) -> None:
         self._source = source
         self._progress = progress
@@ -110,7 +110,9 @@ def _is_record(row: tuple[Any, ...]) -> bool:
     return len(row) == 8 and isinstance(row[1], bytes) and isinstance(row[6], int)
 
 
-def _copy_messages(db: Database, reader: _Reader, records: dict[int, tuple[Any, ...]]) -> set[int]:
+def _copy_messages(
+    db: Database, reader: _DamagedFile, records: dict[int, tuple[Any, ...]]
+) -> set[int]:
     """Each whose checksum holds. Its record is made from it again, except for the flags."""
     kept = set()
     for id, packed in reader.rows("bodies"):
