@@ -129,4 +129,6 @@ class MainWindow(QMainWindow):
             )
         from .navigation.welcome import Welcome
 
-        return Welcome(commands.import_mail.trigger, commands.sample.trigger)
+        return Welcome(
+            commands.dialogs.connect_account, commands.import_mail.trigger, commands.sample.trigger
+        )

@@ -1,162 +1,185 @@
-"""Adds an account, or changes how one is reached. Nothing is saved until it has signed in."""
+"""Connects an account, changes it, or renews its sign-in. Nothing is saved until it signs in."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QLocale
-from PySide6.QtGui import QIntValidator
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialogButtonBox,
-    QFileDialog,
-    QFormLayout,
-    QHBoxLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from nbcore import Library
-from nbcore.account_values import USUAL_PORTS, Account, NoPasswordError, Server
-from nbcore.imap import account_sync, passwords
+from nbcore.account_values import Account, FolderChoice, PasswordError, Server
+from nbcore.imap import passwords, providers
+from nbcore.imap.folders import RemoteFolder
 from ..core.session import LibrarySession
 from ..core.threads import run_on_thread
 from ..widgets.basic import button, label
 from ..widgets.dialogs import MessageDialog
 from ..wording import tr
-from .password import password_field, where_passwords_go
+from .folder_table import FolderTable
+from .password import where_secrets_go
+from .server_form import ServerForm
+from .sign_in_attempt import SignInAttempt
 
 Role = QDialogButtonBox.ButtonRole
 
 
 class AccountDialog(MessageDialog):
+    """`renewal` says why an account must sign in again. Its folders are then left as they are."""
+
     def __init__(
         self,
         session: LibrarySession,
         parent: QWidget,
         account: Account | None,
         saved: Callable[[Account, str], object],
+        renewal: str = "",
     ) -> None:
-        heading = tr("Edit Account") if account else tr("Add an IMAP Account")
-        text = tr("Hamlight reads mail without marking it read, and moves none until you say so.")
-        super().__init__(parent, heading, text)
+        heading = tr("Edit Account") if account else tr("Connect an Account")
+        heading = tr("Sign In Again") if renewal else heading
+        text = tr("Hamlight marks no mail as read, and moves none until you say so.")
+        super().__init__(parent, heading, renewal or text)
         self.setWindowTitle(heading)
         self._session = session
         self._account = account
         self._saved = saved
-        self._add_fields(account.server if account else Server("", ""))
-        self._outcome = label(where_passwords_go(), "muted", wrap=True)
-        self._outcome.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
-        self.details.addWidget(self._outcome)
-        test = button(tr("&Test Connection"), partial(self._test, self._show_success))
-        save = self.buttons.addButton(tr("Save") if account else tr("Add"), Role.AcceptRole)
-        save.setDefault(True)
-        self.buttons.addButton(test, Role.ResetRole)
-        self.buttons.addButton(tr("Cancel"), Role.RejectRole).setAutoDefault(False)
-        self._actions = test, save
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 80)
-        (self.password if account else self.username).setFocus()
+        self._is_renewal = bool(renewal)
+        self._attempt: SignInAttempt | None = None
+        self._signed_in: tuple[Server, str] | None = None
+        self._url = ""
+        self.form = ServerForm(account.server if account else None)
+        self.folders = FolderTable()
+        self._outcome = label(wrap=True)
+        for part in self.form, self._outcome:
+            self.details.addWidget(part)
+        self.folders.put_in(self)
+        self.folders.hide()
+        self._next = self.buttons.addButton("", Role.AcceptRole)
+        self._next.setDefault(True)
+        self._copy = button(
+            tr("Copy &Link"), lambda: QGuiApplication.clipboard().setText(self._url)
+        )
+        self.buttons.addButton(self._copy, Role.ResetRole)
+        refusal = tr("Not Now") if renewal else tr("Cancel")
+        self.buttons.addButton(refusal, Role.RejectRole).setAutoDefault(False)
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 86)
+        self.form.changed.connect(self._start_over)
+        self.finished.connect(self._give_up)
+        self._start_over()
+        has_password = self.form.password.isVisibleTo(self)
+        first = self.form.password if has_password else self._next
+        (first if account else self.form.username).setFocus()
 
     def accept(self) -> None:
-        self._test(self._save)
-
-    def _add_fields(self, server: Server) -> None:
-        self.username = QLineEdit(server.username, placeholderText=tr("Usually your address"))
-        self.password = password_field()
-        self.host = QLineEdit(server.host, placeholderText="imap.example.org")
-        self.security = QComboBox()
-        self.security.addItem("TLS", "tls")
-        self.security.addItem("STARTTLS", "starttls")
-        self.security.setCurrentIndex(self.security.findData(server.security))
-        self.security.currentIndexChanged.connect(self._suggest_port)
-        self.port = QLineEdit(str(server.port))
-        numbers = QIntValidator(1, 65535, self)
-        numbers.setLocale(QLocale.c())
-        self.port.setValidator(numbers)
-        self.certificate = QLineEdit(server.certificate)
-        self.certificate.setPlaceholderText(tr("Only for a server of your own"))
-        chooser = QHBoxLayout()
-        chooser.addWidget(self.certificate)
-        chooser.addWidget(button(tr("Ch&oose…"), self._choose_certificate))
-        if self._account:
-            self.username.setEnabled(False)
-            self.host.setEnabled(False)
-            self.password.setPlaceholderText(tr("Unchanged"))
-        form = QFormLayout()
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.setSpacing(8)
-        form.addRow(tr("&User name:"), self.username)
-        form.addRow(tr("&Password:"), self.password)
-        form.addRow(tr("&Server:"), self.host)
-        form.addRow(tr("S&ecurity:"), self.security)
-        form.addRow(tr("Po&rt:"), self.port)
-        name = label(tr("&Certificate:"))
-        name.setBuddy(self.certificate)
-        form.addRow(name, chooser)
-        self.details.addLayout(form)
-
-    def _suggest_port(self) -> None:
-        if self.port.text() in ("", *map(str, USUAL_PORTS.values())):
-            self.port.setText(str(USUAL_PORTS[self.security.currentData()]))
-
-    def _choose_certificate(self) -> None:
-        kinds = tr("Certificates (*.pem *.crt);;All files (*)")
-        if path := QFileDialog.getOpenFileName(self, tr("Certificate to Trust"), "", kinds)[0]:
-            self.certificate.setText(path)
-
-    def _test(self, then: Callable[[Server, str, str | None], object]) -> None:
-        server = Server(
-            self.host.text().strip(),
-            self.username.text().strip(),
-            int(self.port.text()) if self.port.text().isdecimal() else 0,
-            self.security.currentData(),
-            self.certificate.text().strip(),
-        )
-        typed, account = self.password.text(), self._account
-
-        def test() -> tuple[str, str | None]:
-            password = typed or (account and passwords.recall(account.server))
-            if not password:
-                raise NoPasswordError(tr("Enter the password."))
-            return password, account_sync.find_junk(server, password)
-
+        if self._signed_in:
+            self._save(*self._signed_in, self.folders.choices())
+            return
+        self._give_up()
+        server, form = self.form.server(), self.form
+        typed = form.password.text() if server.sign_in == "password" else ""
+        if providers.needs_client_secret(server):
+            typed = form.client_secret.text().strip()
+        self._attempt = attempt = SignInAttempt(self)
+        attempt.browser_needed.connect(self._open_browser)
+        attempt.browser_done.connect(partial(self._say, tr("Connecting…"), busy=True))
+        attempt.succeeded.connect(self._succeed)
+        attempt.failed.connect(self._fail)
         self._say(tr("Connecting…"), busy=True)
-        run_on_thread(self, test, lambda found: then(server, *found), self._show_failure)
+        attempt.start(server, typed, self._account.server if self._account else None)
 
-    def _show_success(self, server: Server, password: str, junk: str | None) -> None:
-        if junk:
-            self._say(tr("Signed in. The Junk folder is “{name}”.").format(name=junk))
+    def _give_up(self) -> None:
+        if self._attempt:
+            self._attempt.cancel()
+            self._attempt = None
+
+    def _start_over(self) -> None:
+        self._give_up()
+        server = self.form.server()
+        needs_browser = server.sign_in == "oauth" and (self._is_renewal or not self._account)
+        verb = tr("Sign In") if self._is_renewal or not self._account else tr("Continue")
+        self._next.setText(tr("Sign In with Browser") if needs_browser else verb)
+        self._say(where_secrets_go(server), "muted")
+
+    def _open_browser(self, url: str) -> None:
+        self._url = url
+        if QDesktopServices.openUrl(QUrl(url)):
+            self._say(tr("Waiting for you to sign in, in your browser…"))
         else:
-            self._say(tr("Signed in. To move spam, first make a Junk folder in your mail program."))
+            self._say(tr("No browser opened. Copy the link into a browser on this computer."))
+        self._copy.show()
 
-    def _show_failure(self, error: Exception) -> None:
+    def _succeed(self, server: Server, secret: str, folders: list[RemoteFolder]) -> None:
+        account = self._account
+
+        def offer(chosen: dict[str, FolderChoice]) -> None:
+            self._signed_in = server, secret
+            self.form.hide()
+            self.folders.offer(folders, chosen)
+            self.folders.show()
+            self.folders.setFocus()
+            self._next.setText(tr("Save") if account else tr("Add Account"))
+            self._say(_about(folders))
+
+        if self._is_renewal:
+            self._save(server, secret, {})
+        elif account:
+            self._session.read(
+                lambda library: library.accounts.folders(account.id), offer, owner=self
+            )
+        else:
+            offer({})
+
+    def _fail(self, error: Exception) -> None:
+        server = self.form.server()
+        if server.host and not providers.of_server(server) and not isinstance(error, PasswordError):
+            self.form.show_more()  # the port or the certificate may be at fault
         self._say(str(error), "error")
 
-    def _save(self, server: Server, password: str, junk: str | None) -> None:
+    def _save(self, server: Server, secret: str, chosen: dict[str, FolderChoice]) -> None:
         old = self._account
 
         def store(library: Library) -> Account:
             if old is None:
-                return library.accounts.add(server)
+                return library.accounts.add(server, chosen)
             library.accounts.change(old.id, server)
+            library.accounts.choose_folders(old.id, chosen)
             return library.accounts.get(old.id)
 
-        def keep_password() -> None:
-            if old:
+        def keep_secret() -> None:
+            if old and old.server != server:
                 passwords.forget(old.server)
-            passwords.remember(server, password)
+            passwords.remember(server, secret)
 
         def finish(account: Account) -> None:
-            run_on_thread(self, keep_password)
-            self._saved(account, password)
+            run_on_thread(self, keep_secret)
+            self._saved(account, secret)
             self.done(self.DialogCode.Accepted)
 
-        self._session.run(store, finish, failed=self._show_failure, owner=self)
+        def failed(error: Exception) -> None:
+            self._say(str(error), "error")
+
+        self._next.setEnabled(False)
+        self._session.run(store, finish, failed=failed, owner=self)
 
     def _say(self, text: str, role: str = "body", busy: bool = False) -> None:
         self._outcome.setText(text)
         self._outcome.setProperty("role", role)
         self._outcome.style().polish(self._outcome)
-        if busy and self.focusWidget() in self._actions:
-            self.password.setFocus()  # or Qt would pass it on to Cancel
-        for action in self._actions:
-            action.setEnabled(not busy)
+        self._copy.hide()
+        if busy and self._next.hasFocus():
+            self.setFocus()  # or Qt would pass it on to Cancel
+        self._next.setEnabled(not busy)
+        QTimer.singleShot(0, self, self._fit)  # once the form has laid out its rows
+
+    def _fit(self) -> None:
+        self.resize(self.width(), self.heightForWidth(self.width()))
+
+
+def _about(folders: list[RemoteFolder]) -> str:
+    text = tr(
+        "Signed in. Choose the folders to read. Tick “All ham” for any, such as Archive, "
+        "that holds only mail that you want: Hamlight will learn from it."
+    )
+    if any(folder.role == "junk" for folder in folders):
+        return text
+    return f"{text} {tr('To move spam, first make a Junk folder in your mail program.')}"

@@ -18,7 +18,12 @@ def password_field() -> QLineEdit:
     return field
 
 
-def where_passwords_go() -> str:
+def where_secrets_go(server: Server) -> str:
+    if server.sign_in == "oauth":
+        return tr(
+            "Hamlight never sees your password. Its access is kept in the system keyring. "
+            "Without one, you sign in each time that it starts."
+        )
     return tr(
         "The password is kept in the system keyring. "
         "Without one, Hamlight asks for it each time that it starts."
@@ -30,7 +35,7 @@ class PasswordDialog(MessageDialog):
         self, parent: QWidget, server: Server, refusal: str, entered: Callable[[str], object]
     ) -> None:
         heading = tr("Password for {account}").format(account=server.name)
-        super().__init__(parent, heading, refusal or where_passwords_go())
+        super().__init__(parent, heading, refusal or where_secrets_go(server))
         self._server = server
         self._entered = entered
         self.password = password_field()

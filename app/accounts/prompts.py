@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from nbcore.account_values import Account, SyncSummary
+from nbcore.imap import providers
 from ..core.session import LibrarySession
 from ..rules.trust import TrustDialog
 from ..services.account_sync import AccountSync
@@ -27,10 +28,16 @@ class AccountPrompts(QObject):
         sync.moved.connect(self._mention_moves)
 
     def _ask_password(self, account: Account, refusal: str) -> None:
-        from .password import PasswordDialog  # it loads the keyring
+        from .account_dialog import AccountDialog  # these load the network code
+        from .password import PasswordDialog
 
-        entered = partial(self._sync.sign_in, account)
-        present(PasswordDialog(frontmost(self._window), account.server, refusal, entered))
+        parent, server, sign_in = frontmost(self._window), account.server, self._sync.sign_in
+        provider = providers.of_server(server)
+        if server.sign_in == "oauth" or (provider and not provider.password):
+            why = refusal or tr("{account} needs a sign-in.").format(account=server.name)
+            present(AccountDialog(self._session, parent, account, sign_in, why))
+        else:
+            present(PasswordDialog(parent, server, refusal, partial(sign_in, account)))
 
     def _review_burst(self, account: Account) -> None:
         review_moves(self._session, frontmost(self._window), account, self._sync.sync_now)

@@ -40,6 +40,12 @@ class Dialogs:
 
         self._switcher.in_own(lambda: import_mail(self._session, self._window, paths))
 
+    def connect_account(self) -> None:
+        from ..accounts.account_dialog import AccountDialog
+
+        session, sign_in = self._session, self._services.sync.sign_in
+        self._switcher.in_own(lambda: present(AccountDialog(session, self._window, None, sign_in)))
+
     def back_up(self) -> None:
         self._backups().back_up()
 

@@ -15,7 +15,12 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class Welcome(QFrame):
-    def __init__(self, import_mail: Callable[[], object], try_sample: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        connect: Callable[[], object],
+        import_mail: Callable[[], object],
+        try_sample: Callable[[], object],
+    ) -> None:
         super().__init__()
         self.setProperty("role", "paper")
         logo = QLabel(pixmap=QIcon(str(resources.path("icons/hamlight.svg"))).pixmap(72))
@@ -34,7 +39,8 @@ class Welcome(QFrame):
         buttons = QHBoxLayout()
         buttons.setAlignment(CENTRE)
         buttons.setSpacing(10)
-        buttons.addWidget(button(tr("Import Mail…"), import_mail, "primary"))
+        buttons.addWidget(button(tr("Connect an Account…"), connect, "primary"))
+        buttons.addWidget(button(tr("Import Mail…"), import_mail))
         buttons.addWidget(button(tr("Try Sample Mail"), try_sample))
         layout.addLayout(buttons)
         layout.addSpacing(4)
@@ -50,8 +56,8 @@ def _steps() -> QHBoxLayout:
     for icon_name, heading, text in (
         (
             "import",
-            tr("1. Import"),
-            tr("From Thunderbird, Apple Mail, Outlook or Gmail. Your files are never changed."),
+            tr("1. Add mail"),
+            tr("Connect your account, or import from Thunderbird, Apple Mail or Outlook."),
         ),
         (
             "teach",

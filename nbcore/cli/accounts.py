@@ -1,44 +1,25 @@
-"""The `account` commands. Network code is imported only by those that connect."""
+"""The `account` commands. Those that sign in are in `connecting`."""
 
 import sys
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from nbcore.account_values import INTO_JUNK, USUAL_PORTS, AccountError, Reason, Security, Server
-from nbcore.cli.common import counted, inert, open_library
+from nbcore.account_values import INTO_JUNK, AccountError, FolderChoice, Reason
+from nbcore.cli import connecting
+from nbcore.cli.common import JsonOption, counted, inert, open_library, print_json
+from nbcore.cli.connecting import AccountArgument
+from nbcore.cli.credentials import PasswordOption, find_password
 from nbcore.results import Row
 
-AccountArgument = Annotated[int, typer.Argument(metavar="ACCOUNT", help="As `list` numbers it.")]
-PasswordOption = Annotated[
-    bool, typer.Option("--password-stdin", help="Read passwords, a line an account.")
-]
+__all__ = ["PasswordOption", "account", "find_password"]
+
+FolderOption = Annotated[list[str] | None, typer.Option(metavar="NAME", help="May be repeated.")]
 
 account = typer.Typer(name="account", help="IMAP accounts.", no_args_is_help=True)
-
-
-@account.command()
-def add(
-    ctx: typer.Context,
-    host: str,
-    username: str,
-    security: Security = "tls",
-    port: Annotated[int | None, typer.Option(help="Else 993, or 143 for STARTTLS.")] = None,
-    certificate: Annotated[
-        Path | None, typer.Option(help="A PEM file to trust, for a server of your own.")
-    ] = None,
-    password_stdin: PasswordOption = False,
-) -> None:
-    """Test an account and add it. `sync` and the window fetch its mail."""
-    trusted = str(certificate.absolute()) if certificate else ""
-    server = Server(host, username, port or USUAL_PORTS[security], security, trusted)
-    password = _ask_password(server, password_stdin)
-    _test(server, password)
-    with open_library(ctx) as library:
-        print(f"Added account {library.accounts.add(server).id}. Moving is off.")
-    _remember(server, password)
+for command in connecting.find, connecting.add, connecting.test, connecting.password:
+    account.command()(command)
 
 
 @account.command("list")
@@ -52,21 +33,32 @@ def list_accounts(ctx: typer.Context) -> None:
 
 
 @account.command()
-def test(ctx: typer.Context, id: AccountArgument, password_stdin: PasswordOption = False) -> None:
-    """Sign in, and say what is wrong if that fails."""
-    server = _server(ctx, id)
-    _test(server, find_password(server, password_stdin))
-
-
-@account.command("password")
-def change_password(
-    ctx: typer.Context, id: AccountArgument, password_stdin: PasswordOption = False
+def folders(
+    ctx: typer.Context,
+    id: AccountArgument,
+    read: FolderOption = None,
+    skip: FolderOption = None,
+    ham: FolderOption = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Test a new password and keep it."""
-    server = _server(ctx, id)
-    password = _ask_password(server, password_stdin)
-    _test(server, password)
-    _remember(server, password)
+    """Show the folders, and choose which are read, skipped, or read as ham."""
+    asked: dict[FolderChoice, list[str] | None] = {"read": read, "skip": skip, "ham": ham}
+    chosen: dict[str, FolderChoice] = {}
+    with open_library(ctx) as library:
+        known = library.accounts.folders(id)
+        for choice, names in asked.items():
+            for name in names or ():
+                if name not in known:
+                    raise AccountError(f"No folder {name} is known. A sync finds new ones.")
+                if chosen.setdefault(name, choice) != choice:
+                    raise AccountError(f"Make one choice for {name}.")
+        if chosen:
+            library.accounts.choose_folders(id, chosen)
+        for name, choice in library.accounts.folders(id).items():
+            if as_json:
+                print_json({"folder": name, "choice": choice})
+            else:
+                print(inert(f"{choice:4}  {name}"))
 
 
 @account.command()
@@ -132,39 +124,6 @@ def undo(
     if not count:
         raise AccountError("None of those moves has its message still in Junk.")
     print(f"{counted(count, 'message')} will go back at the next sync.")
-
-
-def find_password(server: Server, from_stdin: bool) -> str:
-    from nbcore.imap import passwords
-
-    return (not from_stdin and passwords.recall(server)) or _ask_password(server, from_stdin)
-
-
-def _ask_password(server: Server, from_stdin: bool) -> str:
-    if from_stdin:
-        return sys.stdin.readline().rstrip("\r\n")
-    if not sys.stdin.isatty():
-        raise AccountError("There is no terminal to ask for the password. Use --password-stdin.")
-    return str(typer.prompt(inert(f"Password for {server.name}"), hide_input=True, err=True))
-
-
-def _remember(server: Server, password: str) -> None:
-    from nbcore.imap import passwords
-
-    if not passwords.remember(server, password):
-        print("There is no system keyring, so the password will be asked for each time.")
-
-
-def _test(server: Server, password: str) -> None:
-    from nbcore.imap import account_sync, folders
-
-    junk = account_sync.find_junk(server, password)
-    print("Signed in.", inert(f"Its Junk folder is {junk}.") if junk else folders.NO_JUNK)
-
-
-def _server(ctx: typer.Context, id: int) -> Server:
-    with open_library(ctx) as library:
-        return library.accounts.get(id).server
 
 
 def _line(row: Row, reason: Reason) -> str:

@@ -35,12 +35,13 @@ def authorise(
 ) -> str:
     """Wait for the user to sign in at the URL given to `open_browser`, and give the secret."""
     authority = providers.authority_of(server)
-    if not server.client_id:
-        raise AccountError(providers.no_client_id(authority))
-    if needs_client_secret(server):
+    providers.require_client_id(server)
+    if providers.needs_client_secret(server):
         client_secret = client_secret or (passwords.recall(server) or "").partition("\t")[2]
         if not client_secret:
-            raise AccountError(providers.no_client_secret(authority))
+            raise AccountError(
+                f"{authority.name} also wants the client secret that goes with the id."
+            )
     client = WebApplicationClient(server.client_id)
     verifier = client.create_code_verifier(96)
     with Redirect() as redirect:
@@ -69,12 +70,6 @@ def authorise(
     if not (refresh_token := _request_tokens(server, form).get("refresh_token")):
         raise AccountError(f"{authority.name} gave no lasting access. Allow all that is asked.")
     return _secret(refresh_token, client_secret)
-
-
-def needs_client_secret(server: Server) -> bool:
-    """Whether it has to come from the user."""
-    authority = providers.authority_of(server)
-    return authority.needs_secret and server.client_id != authority.client_id
 
 
 def access_token(server: Server, secret: str) -> str:

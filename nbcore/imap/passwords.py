@@ -5,6 +5,7 @@ An account's secret is its password, or for OAuth its refresh token.
 
 from contextlib import suppress
 from itertools import count
+from threading import RLock
 
 import keyring
 
@@ -15,13 +16,14 @@ from nbcore.account_values import Server
 _NO_KEYRING = Exception
 # Windows keeps 1,280 characters in an entry, and Microsoft's tokens can be longer.
 _PART = 1200
+_lock = RLock()  # so that no thread sees parts of two secrets
 
 # Refresh tokens that were replaced while this process ran. Its callers still hold the old ones.
 _successors: dict[str, str] = {}
 
 
 def recall(server: Server) -> str | None:
-    with suppress(_NO_KEYRING):
+    with _lock, suppress(_NO_KEYRING):
         secret = ""
         for number in count():
             part = keyring.get_password(_service(server, number), server.username) or ""
@@ -33,13 +35,14 @@ def recall(server: Server) -> str | None:
 
 def remember(server: Server, secret: str) -> bool:
     """False if there is no keyring to keep it."""
-    secret = newest(secret)
-    parts = [secret[at : at + _PART] for at in range(0, len(secret), _PART)]
-    with suppress(_NO_KEYRING):
+    with _lock, suppress(_NO_KEYRING):
+        secret = newest(secret)
+        parts = [secret[at : at + _PART] for at in range(0, len(secret), _PART)]
         for number, part in enumerate(parts):
             keyring.set_password(_service(server, number), server.username, part)
-    _delete_parts(server, len(parts))
-    return recall(server) == secret
+        _delete_parts(server, len(parts))
+        return recall(server) == secret
+    return False
 
 
 def forget(server: Server) -> None:
@@ -54,14 +57,15 @@ def newest(secret: str) -> str:
 
 def rotate(server: Server, old: str, new: str) -> None:
     """Use `new` in place of `old` from now on, in the keyring too if `old` is kept there."""
-    _successors[old] = new
-    _successors.pop(new, None)
-    if (kept := recall(server)) and kept != new and newest(kept) == new:
-        remember(server, new)
+    with _lock:
+        _successors.pop(new, None)
+        _successors[old] = new
+        if (kept := recall(server)) and kept != new and newest(kept) == new:
+            remember(server, new)
 
 
 def _delete_parts(server: Server, first: int) -> None:
-    with suppress(_NO_KEYRING):
+    with _lock, suppress(_NO_KEYRING):
         for number in count(first):
             if keyring.get_password(_service(server, number), server.username) is None:
                 return

@@ -1,7 +1,9 @@
 """The main providers. Each takes TLS on port 993, and the whole address as the user name."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from nbcore.account_values import Server
 from nbcore.imap import client_ids
 
 Method = Literal["password", "app-password", "oauth"]
@@ -37,6 +39,12 @@ class Provider(NamedTuple):
             return "oauth"
         return self.password
 
+    def server(self, address: str) -> Server:
+        server = Server(self.host, address.strip())
+        if self.authority and self.sign_in == "oauth":
+            return replace(server, sign_in="oauth", client_id=self.authority.client_id)
+        return server
+
 
 _MICROSOFT = Authority(
     "Microsoft",
@@ -60,12 +68,12 @@ _GOOGLE = Authority(
     client_secret=client_ids.GOOGLE_CLIENT_SECRET,
 )
 
-_APP = "It needs an app password, not the one for its website. "
+_APP = "This provider needs an app password, not the one for its website. "
 _GOOGLE_APP = (
     _APP + "Turn on 2-Step Verification, then make one at myaccount.google.com/apppasswords."
 )
-_ALLOW = "First allow IMAP in the settings on its website. "
-_TWO_STEP = "With two-step sign-in, it needs an app password from the account's security settings."
+_ALLOW = "First allow IMAP in the settings on the provider's website. "
+_TWO_STEP = "With two-step sign-in, you need an app password from the account's security settings."
 _CODE = (
     _APP + "Turn IMAP on in the settings on its website, which gives an authorisation code to use."
 )
@@ -122,7 +130,7 @@ PROVIDERS = [
     Provider("netease-126", "NetEase 126", "imap.126.com", "126.com", "app-password", _CODE),
     Provider("netease-163", "NetEase 163", "imap.163.com", "163.com", "app-password", _CODE),
     Provider("orange", "Orange", "imap.orange.fr", "orange.fr wanadoo.fr",
-             "password", "If it refuses yours, make a password for mail programs in the "
+             "password", "If your password is refused, make one for mail programs in the "
              "account's security settings."),
     Provider("posteo", "Posteo", "posteo.de", "posteo.de posteo.at posteo.ch posteo.eu posteo.net",
              "password"),

@@ -1,10 +1,10 @@
 """From an address to its server, and how to sign in there. This loads no network code."""
 
-from nbcore.account_values import AccountError, Server
+from dataclasses import replace
+
+from nbcore.account_values import AccountError, Server, SignIn
 from nbcore.imap import provider_table
 from nbcore.imap.provider_table import Authority, Provider
-
-_HOW_TO_REGISTER = "“Connecting an account” in the manual has the steps to register one."
 
 
 def find(address: str) -> Provider:
@@ -47,12 +47,41 @@ def authority_of(server: Server) -> Authority:
     return provider.authority
 
 
-def no_client_id(authority: Authority) -> str:
+def signing_in(server: Server, sign_in: SignIn, client_id: str = "") -> Server:
+    """The server with that way to sign in. With no client id, OAuth uses the build's, if any."""
+    if sign_in == "password":
+        return replace(server, sign_in=sign_in, client_id="")
+    built_in = authority_of(server).client_id
+    return replace(server, sign_in=sign_in, client_id=client_id or built_in)
+
+
+def advice(server: Server) -> str:
+    """What the user should know before the first attempt."""
+    provider = of_server(server)
+    if provider is None:
+        return ""
+    if server.sign_in == "password":
+        return provider.advice if provider.password else f"{provider.name} takes no passwords."
+    missing = "" if server.client_id else _no_client_id(server)
+    return f"{missing} {'' if provider.password else provider.advice}".strip()
+
+
+def require_client_id(server: Server) -> None:
+    if server.sign_in == "oauth" and not server.client_id:
+        raise AccountError(_no_client_id(server))
+
+
+def needs_client_secret(server: Server) -> bool:
+    """Whether the user has to give one."""
+    if server.sign_in == "password":
+        return False
+    authority = authority_of(server)
+    is_built_in = server.client_id and server.client_id == authority.client_id
+    return authority.needs_secret and not is_built_in
+
+
+def _no_client_id(server: Server) -> str:
     return (
-        f"Signing in to {authority.name} through the browser needs a client id, "
-        f"and this copy of Hamlight has none. {_HOW_TO_REGISTER}"
+        f"Signing in to {authority_of(server).name} needs a client id, and this copy of Hamlight "
+        "has none. “Connecting an account” in the manual has the steps to register your own."
     )
-
-
-def no_client_secret(authority: Authority) -> str:
-    return f"{authority.name} also wants the client secret that came with the client id."
