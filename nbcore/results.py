@@ -17,6 +17,8 @@ ActionKind = Literal["mark", "import", "reset", "rule", "delete", "undelete"]
 ExportFormat = Literal["mbox", "maildir", "eml"]
 Span = tuple[int, int]
 Group = Literal["wording", "sender", "links", "route", "format"]  # of evidence
+# The phrases for evidence that tells a person nothing by itself.
+COMMON_WORDS, MARKS, OTHER_HEADERS = "Common words", "Numbers and punctuation", "Technical headers"
 
 # Long work calls it often with (done, total), where `total` is 0 when it is not known. It may
 # raise CancelledError, but must not change the library.
@@ -108,6 +110,10 @@ class Evidence:
     seen: tuple[int, int] | None  # labelled (spam, ham) messages that hold this word
     group: Group
     phrase: str  # what it is, in a person's words
+
+    @property
+    def is_telling(self) -> bool:
+        return self.phrase not in (COMMON_WORDS, MARKS, OTHER_HEADERS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QAbstractButton, QProgressBar, QWidget
 
 from nbcore.results import Label, ModelName
 from ..theme.colours import colours
-from ..theme.painting import LEFT, RIGHT, fill_rounded, font, glide, paint_bar
+from ..theme.painting import LEFT, RIGHT, fill_rounded, font, glide, paint_bar, paint_fold
 from ..wording import model_name, percent, tr, verdict_name
 
 INSET = 8
+FOLD_WIDTH = 14
 
 
 class Share(QObject):
@@ -50,7 +51,13 @@ class PosteriorBar(QProgressBar):
         self.setFixedHeight(self.fontMetrics().height() + 8)
         name = tr("Chance of spam") if side == "spam" else tr("Chance of ham")
         self.setAccessibleName(name)
-        self.setToolTip(name)
+        self._threshold = 1.0
+
+    def show_threshold(self, share: float) -> None:
+        self._threshold = share
+        tip = tr("{name}. A verdict takes at least {chance}, where the line is.")
+        self.setToolTip(tip.format(name=self.accessibleName(), chance=f"{share:.1%}"))
+        self.update()
 
     def show_share(self, share: float, gliding: bool) -> None:
         self.share.move_to(share, gliding)
@@ -69,6 +76,25 @@ class PosteriorBar(QProgressBar):
             paint_bar(
                 painter, bar.adjusted(0, 4, 0, -4), self.share.shown, colours().fill(self._side)
             )
+            line = bar.x() + bar.width() * self._threshold
+            painter.fillRect(QRectF(line - 1, bar.y() + 1, 1.5, bar.height() - 2), colours().text)
+
+
+class Fold(QAbstractButton):
+    """A heading that shows or hides what is beneath it."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text=text, checkable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFixedHeight(self.fontMetrics().height() + 10)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            area = QRectF(self.rect()).adjusted(INSET, 0, 0, 0)
+            paint_fold(painter, area, self.isChecked())
+            painter.setFont(font(0.9, bold=True))
+            painter.setPen(colours().accent if self.hasFocus() else colours().muted)
+            painter.drawText(area.adjusted(FOLD_WIDTH, 0, 0, 0), LEFT, self.text())
 
 
 class ModelBar(QAbstractButton):

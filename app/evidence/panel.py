@@ -10,7 +10,7 @@ from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, label
 from ..wording import model_name, tr
 from . import words
-from .bars import INSET, ModelBar, PosteriorBar
+from .bars import INSET, Fold, ModelBar, PosteriorBar
 from .evidence_list import EvidenceList
 
 
@@ -27,8 +27,8 @@ class EvidencePanel(QWidget):
         self._reason = label(role="muted", wrap=True)
         self._reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._reason.setContentsMargins(INSET, 0, INSET, 0)
-        # Room for the usual two lines, so that the bars beneath keep still.
-        self._reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        # Room for the usual three lines, so that the bars beneath keep still.
+        self._reason.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 2)
         self.spam_bar, self.ham_bar = PosteriorBar("spam"), PosteriorBar("ham")
         self._model_bars = [
             ModelBar(
@@ -39,14 +39,22 @@ class EvidencePanel(QWidget):
         ]
         self._why = _caption(tr("Why"), bold=True)
         self.list = EvidenceList()
+        self._fold = Fold(tr("Other models"))
+        self._others = QWidget(visible=False)
+        self._fold.toggled.connect(self._unfold)
         self._lay_out()
         for bar in self._model_bars:
             bar.clicked.connect(partial(self._choose, bar))
 
-    def show_verdict(self, row: Row, needs: Needs) -> None:
+    def show_verdict(self, row: Row, needs: Needs, reason: str) -> None:
         self._icon.setPixmap(icon(row.verdict).pixmap(24))
         self._headline.setText(words.headline(row))
-        self._reason.setText(words.reason(row, needs))
+        self._reason.setText(words.reason(row, needs, reason))
+
+    def show_thresholds(self, ham: float, spam: float) -> None:
+        """The chances of spam at which the verdicts begin."""
+        self.spam_bar.show_threshold(spam)
+        self.ham_bar.show_threshold(1 - ham)
 
     def show_chances(self, chances: dict[ModelName, float], *, gliding: bool) -> None:
         self.spam_bar.show_share(chances["combined"], gliding)
@@ -66,6 +74,12 @@ class EvidencePanel(QWidget):
             bar.setChecked(bar.model == self.model)
         self.model_chosen.emit()
 
+    def _unfold(self, is_open: bool) -> None:
+        self._others.setVisible(is_open)
+        for bar in self._model_bars:
+            if bar.isChecked():
+                bar.click()
+
     def _lay_out(self) -> None:
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 14, 8, 6)
@@ -77,13 +91,23 @@ class EvidencePanel(QWidget):
         layout.addWidget(self.spam_bar)
         layout.addWidget(self.ham_bar)
         layout.addSpacing(12)
-        models = _caption(tr("Other models"), bold=True)
-        layout.addLayout(_line(models, _caption(tr("chance of spam")), stretched=0))
-        for bar in self._model_bars:
-            layout.addWidget(bar)
-        layout.addSpacing(12)
         layout.addLayout(_line(self._why, _caption(tr("− ham  |  spam +")), stretched=0))
         layout.addWidget(self.list, 1)
+        layout.addWidget(self._fold)
+        layout.addWidget(self._others)
+        about = _caption(
+            tr(
+                "These chances of spam can disagree with the verdict. The first two read only "
+                "words, and count each as a separate proof. The third is only a part of the filter."
+            )
+        )
+        about.setWordWrap(True)
+        about.setContentsMargins(INSET, 0, INSET, 4)
+        others = QVBoxLayout(self._others)
+        others.setContentsMargins(0, 0, 0, 0)
+        others.setSpacing(0)
+        for part in (about, *self._model_bars):
+            others.addWidget(part)
 
 
 def _caption(text: str, *, bold: bool = False) -> QLabel:

@@ -34,7 +34,9 @@ class Assessment:
 
     row: Row
     chances: dict[ModelName, float]
-    explanation: Explanation
+    thresholds: tuple[float, float]  # of ham and of spam, as chances of spam
+    reason: str
+    explanation: Explanation  # by the model that is chosen
     subject_highlights: list[Highlight]
     body_highlights: list[Highlight]
 
@@ -51,9 +53,12 @@ def load(
     if displayed is None or displayed.id != message_id:
         displayed = _read(library, message_id)
     explanation = library.explain(message_id, model)
+    ham, spam = map(posterior, library.thresholds())
     return displayed, Assessment(
         rows[0],
         {name: posterior(value) for name, value in library.log_odds(message_id).items()},
+        (ham, spam),
+        (explanation if model == "combined" else library.explain(message_id)).reason,
         explanation,
         displayed.subject.highlights(_in_field(explanation, "subject")),
         displayed.body.highlights(_in_field(explanation, "body")),

@@ -78,7 +78,7 @@ class MessageView(QFrame):
         self.subject.show_highlights(assessment.subject_highlights, strongest)
         self.body.show_highlights(assessment.body_highlights, strongest)
 
-    def reveal(self, evidence: Evidence) -> None:
+    def reveal(self, evidence: list[Evidence]) -> None:
         self.subject.reveal(evidence)
         self.body.reveal(evidence)
 

@@ -64,7 +64,8 @@ class Reader(PaneSplitter):
             self.message.show_message(displayed)
         self._displayed = displayed
         self.message.show_assessment(assessment)
-        self.evidence.show_verdict(assessment.row, state.stats.needs)
+        self.evidence.show_verdict(assessment.row, state.stats.needs, assessment.reason)
+        self.evidence.show_thresholds(*assessment.thresholds)
         self.evidence.show_chances(assessment.chances, gliding=same)
         self.evidence.show_explanation(assessment.explanation)
         self._selection.name_sender(displayed.id, displayed.sender_address, assessment.row.rule)

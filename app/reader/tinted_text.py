@@ -44,12 +44,12 @@ class TintedText(QTextBrowser):
         self.highlights: list[Highlight] = []
         self._display_text = DisplayText("", 0)
         self._strongest = 1.0
-        self._found: Evidence | None = None
+        self._found: set[tuple[str, str]] = set()
         self._boxes: dict[tuple[int, int], list[QRectF]] = {}
         self.anchorClicked.connect(self._choose_link)
 
     def show_text(self, display_text: DisplayText) -> None:
-        self._display_text, self.highlights, self._found = display_text, [], None
+        self._display_text, self.highlights, self._found = display_text, [], set()
         self._boxes.clear()
         self.clear()
         # For every line, Qt would search the rest of an endless word for a place to break it.
@@ -73,9 +73,9 @@ class TintedText(QTextBrowser):
         self.highlights, self._strongest = highlights, strongest
         self.viewport().update()
 
-    def reveal(self, evidence: Evidence) -> None:
+    def reveal(self, evidence: list[Evidence]) -> None:
         """Outline each place where this evidence stands, and scroll to the first."""
-        self._found = evidence
+        self._found = {(item.field, item.text) for item in evidence}
         first = next(filter(self._is_found, self.highlights), None)
         if first:
             cursor = self.textCursor()
@@ -150,7 +150,8 @@ class TintedText(QTextBrowser):
         ]
 
     def _paint_highlight(self, painter: QPainter, highlight: Highlight) -> None:
-        if level := tint_level(highlight.evidence.weight, self._strongest):
+        item = highlight.evidence
+        if item.is_telling and (level := tint_level(item.weight, self._strongest)):
             colour, line = tint(colours(), level)
             painter.setPen(line)
             for box in self.boxes(highlight):
@@ -162,8 +163,7 @@ class TintedText(QTextBrowser):
                 painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 3, 3)
 
     def _is_found(self, highlight: Highlight) -> bool:
-        found, item = self._found, highlight.evidence
-        return found is not None and (found.field, found.text) == (item.field, item.text)
+        return (highlight.evidence.field, highlight.evidence.text) in self._found
 
     def _format_links(self, cursor: QTextCursor) -> None:
         for count, anchor in enumerate(self._display_text.anchors):

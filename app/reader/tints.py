@@ -18,7 +18,8 @@ LEAST_FULL_STRENGTH = 0.02  # no lighter weight gets the full tint, however litt
 
 def full_strength(evidence: Iterable[Evidence]) -> float:
     """The third strongest word's weight, so that one outlier does not wash out the rest."""
-    weights = [abs(item.weight) for item in islice((item for item in evidence if item.spans), 3)]
+    words = (item for item in evidence if item.spans and item.is_telling)
+    weights = [abs(item.weight) for item in islice(words, 3)]
     return max([LEAST_FULL_STRENGTH, *weights[-1:]])
 
 

@@ -7,13 +7,14 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QPointF,
     QRect,
     QRectF,
     QSize,
     Qt,
     QVariantAnimation,
 )
-from PySide6.QtGui import QColor, QFont, QIcon, QPainter
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
 from .. import resources
@@ -84,6 +85,17 @@ def paint_bar(
         painter.setClipRect(filled, Qt.ClipOperation.IntersectClip)
         fill_rounded(painter, area, colour, radius)
         painter.restore()
+
+
+def paint_fold(painter: QPainter, area: QRectF, is_open: bool) -> None:
+    """The arrow at the left of a line that opens."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(colours().muted, 1.4))
+    painter.translate(area.left() + 4, area.center().y())
+    painter.rotate(90 * is_open)
+    painter.drawPolyline([QPointF(-2, -4), QPointF(2, 0), QPointF(-2, 4)])
+    painter.restore()
 
 
 def paint_diverging_bar(painter: QPainter, area: QRectF, share: float) -> None:

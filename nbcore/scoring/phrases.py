@@ -6,10 +6,7 @@ Evidence that only an expert could tell apart gets one phrase, so that a view ca
 import re
 from functools import lru_cache
 
-from nbcore.results import Group
-
-COMMON_WORDS = "Common words"
-MARKS = "Numbers and punctuation"
+from nbcore.results import COMMON_WORDS, MARKS, OTHER_HEADERS, Group
 
 _COMMON = re.compile(
     """[a-z]{1,2}|about|all|also|and|any|are|been|but|can|could|did|does|don|for|from|had|has|have
@@ -94,7 +91,7 @@ def phrase(field: str, text: str) -> tuple[Group, str]:
         method, _, result = text.partition(" ")
         return "sender", f"{_CHECKS.get(method, 'Another check')} {_RESULTS.get(result, 'unclear')}"
     if field not in _FIELDS:
-        return "route", "Other technical headers"
+        return "route", OTHER_HEADERS
     group, template, otherwise = _FIELDS[field]
     name = template.partition("{")[2].partition("}")[0]
     if not name:

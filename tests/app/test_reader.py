@@ -1,5 +1,6 @@
 """The open message, its tints and its evidence."""
 
+import math
 from itertools import pairwise
 
 import pytest
@@ -10,7 +11,6 @@ from PySide6.QtGui import QDesktopServices, QHelpEvent, QTextCursor, QTextOption
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from app.evidence.words import gist
 from app.reader.display_text import DisplayText
 from app.reader.loading import BODY_CHARACTERS
 from nbcore.results import Evidence
@@ -20,9 +20,10 @@ HTML = "text/html; charset=utf-8"
 
 
 @pytest.fixture
-def reading(open_window, trained):
+def reading(open_window, trained, tmp_path):
     def read(body, label="none", subject="Hello", **headers):
-        mailbag.add(trained, [mailbag.message(subject, body, hour=900, **headers)], label)
+        (tmp_path / "new.eml").write_bytes(mailbag.message(subject, body, hour=900, **headers))
+        trained.import_mail([tmp_path / "new.eml"], label)
         return open_window(trained.path)
 
     return read
@@ -112,29 +113,24 @@ def test_spans_survive_wide_characters_and_link_markers(data, text):
 
 
 @pytest.mark.parametrize("model", ["Combined", "Multinomial", "Bernoulli", "Logistic"])
-def test_the_evidence_adds_up_to_the_chosen_models_total(user, trained, model):
+def test_groups_and_their_rows_add_up_to_the_chosen_models_total(user, trained, model):
+    assert "Bernoulli" not in user.sees
     if model != "Combined":
+        user.click("Other models")
         user.click(model)
-    *parts, total = weights(user)
+    opened, evidence_list = weights(user), user.named("Evidence")
+    user.click_item(evidence_list, evidence_list.model().index(0, 0))
+    wording, *parts, total = weights(user)
     expected = trained.explain(trained.messages()[0].id, model.lower()).log_odds
     assert total == pytest.approx(expected, abs=0.006)
-    assert sum(parts) == pytest.approx(total, abs=0.005 * (len(parts) + 1))
+    assert wording + sum(parts) == pytest.approx(total)
+    assert sum(opened[1 : -len(parts) - 1]) == pytest.approx(wording)
 
 
-@pytest.mark.parametrize(
-    ("field", "text", "shown"),
-    [
-        ("received", "from mail.a.test (10.0.0.1) by b.test", "mail.a.test"),
-        ("received", "(qmail invoked)", "(qmail invoked)"),
-        ("from", "ana lopez <ana@a.test>", "ana@a.test"),
-        ("message-id", "<8c1f.77@a.test>", "a.test"),
-        ("content-type", "text/html; charset=utf-8", "text/html"),
-        ("date shape", "xaa, 00 xaa 0000", ""),
-        ("body", "!", "“!”"),
-    ],
-)
-def test_a_headers_line_shows_its_telling_part(field, text, shown):
-    assert gist(Evidence(field, text, 1, [], None, "route", "")) == shown
+def test_the_reason_and_the_thresholds_are_shown(user, trained):
+    assert trained.explain(trained.messages()[0].id).reason in user.sees
+    spam = 1 / (1 + math.exp(-trained.thresholds().spam))
+    assert f"{spam:.1%}" in user.named("Chance of spam").toolTip()
 
 
 FULL = "We walked along the river as far as the old mill and then turned"
@@ -170,9 +166,10 @@ def test_only_an_endless_word_is_wrapped_anywhere(reading):
 
 def test_clicking_evidence_scrolls_to_it(reading):
     user = reading("the\n" * 200 + "jackpot")
+    user.click("Other models")
     user.click("Multinomial")
     evidence_list, body = user.named("Evidence"), user.named("Message text")
-    row = next(n for n, line in enumerate(user.evidence) if line.startswith("jackpot"))
+    row = next(n for n, line in enumerate(user.evidence) if line.startswith("“jackpot"))
     assert not body.viewport().rect().contains(box_of(body, "jackpot"))
     user.click_item(evidence_list, evidence_list.model().index(row, 0))
     assert body.viewport().rect().contains(box_of(body, "jackpot"))

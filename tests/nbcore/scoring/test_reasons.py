@@ -57,7 +57,7 @@ def test_the_sentence_follows_the_evidence(trained, verdict, weights, expected):
         ("received", "(qmail invoked)", ("route", "Other servers on its way")),
         ("from", "ana {lopez} <ana@a.test>", ("sender", "From ana@a.test")),
         ("authentication-results", "dmarc fail", ("sender", "Sender check (DMARC) failed")),
-        ("x-eoptenantattributedmessage", "84df", ("route", "Other technical headers")),
+        ("x-eoptenantattributedmessage", "84df", ("route", "Technical headers")),
         ("link", "a.test", ("links", "Link to a.test")),
         ("body", "ll", ("wording", "Common words")),
         ("body", "2024", ("wording", "Numbers and punctuation")),
