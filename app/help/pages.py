@@ -13,6 +13,7 @@ from .. import resources
 _FIRST = (
     "using",
     "sources",
+    "connecting",
     "accounts",
     "storage",
     "commands",

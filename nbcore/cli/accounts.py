@@ -10,10 +10,7 @@ from nbcore.account_values import INTO_JUNK, AccountError, FolderChoice, Reason
 from nbcore.cli import connecting
 from nbcore.cli.common import JsonOption, counted, inert, open_library, print_json
 from nbcore.cli.connecting import AccountArgument
-from nbcore.cli.credentials import PasswordOption, find_password
 from nbcore.results import Row
-
-__all__ = ["PasswordOption", "account", "find_password"]
 
 FolderOption = Annotated[list[str] | None, typer.Option(metavar="NAME", help="May be repeated.")]
 

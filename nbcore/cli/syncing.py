@@ -8,7 +8,6 @@ import typer
 
 from nbcore import Library
 from nbcore.account_values import Account, AccountError, SyncSummary
-from nbcore.cli.accounts import PasswordOption, find_password
 from nbcore.cli.common import (
     JsonOption,
     inert,
@@ -17,6 +16,7 @@ from nbcore.cli.common import (
     progress_bar,
     report_skipped,
 )
+from nbcore.cli.credentials import PasswordOption, find_password
 from nbcore.errors import HamlightError
 from nbcore.sources.folder import printable
 

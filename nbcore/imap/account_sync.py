@@ -1,4 +1,4 @@
-"""One pass over an IMAP account, and Test Connection."""
+"""One pass over an IMAP account."""
 
 from pathlib import Path
 
@@ -22,10 +22,6 @@ def list_folders(server: Server, password: str) -> list[RemoteFolder]:
     require_complete(server)
     with Connection(server, password) as connection, plain_errors(server):
         return connection.folders()[0]
-
-
-def find_junk(server: Server, password: str) -> str | None:
-    return _junk_among(list_folders(server, password))
 
 
 def sync(

@@ -71,6 +71,8 @@ class Listener:
             while not self._stopped:
                 try:
                     self._listen()
+                    if self._stopped:
+                        return
                 except Exception as error:
                     if self._stopped or isinstance(error, CancelledError):
                         return
@@ -79,8 +81,8 @@ class Listener:
                     self._report(error)
                     if isinstance(error, PasswordError) or not isinstance(error, HamlightError):
                         return
-                    self._hear_alarm(self._retry)
-                    self._retry = min(2 * self._retry, LONGEST_RETRY_SECONDS)
+                self._hear_alarm(self._retry)
+                self._retry = min(2 * self._retry, LONGEST_RETRY_SECONDS)
 
     def _note(self, error: AccountError) -> None:
         with suppress(HamlightError):  # it is reported all the same
@@ -100,8 +102,11 @@ class Listener:
                     self.account.id, self._connection, self._call, self._progress
                 )
                 self._report(summary)
-                with plain_errors(server):
-                    self._connection.wait(self._alarm, BETWEEN_PASSES_SECONDS)
+                try:
+                    with plain_errors(server):
+                        self._connection.wait(self._alarm, BETWEEN_PASSES_SECONDS)
+                except AccountError:  # servers drop idle lines: only failing to reconnect is news
+                    return
                 self._retry = FIRST_RETRY_SECONDS
 
     def _hear_alarm(self, seconds: float) -> None:

@@ -75,7 +75,8 @@ class Accounts:
         with self._core.change(Change.SOURCES):
             old, known = accounts.choices(db, self.get(id).id), accounts.folders(db, id)
             for name, choice in chosen.items():
-                if choice != "read" and name in known and known[name].role in ("inbox", "junk"):
+                role = known[name].role if name in known else name.lower()  # before a first sync
+                if choice != "read" and role in ("inbox", "junk"):
                     raise AccountError(f"{name} is always read, and is never taken as ham.")
             accounts.set_choices(db, id, old | dict(chosen))
             # Forgetting one has its mail looked at again.

@@ -21,6 +21,10 @@ def row_of(library, subject):
     return row
 
 
+def find_junk(server, secret):
+    return dict(map(reversed, account_sync.list_folders(server, secret)))["junk"]
+
+
 class Synced:
     def __init__(self, library, mail, server=None):
         self.library = library

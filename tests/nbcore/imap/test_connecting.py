@@ -10,30 +10,28 @@ from dataclasses import replace
 import pytest
 
 from nbcore.account_values import AccountError, NoPasswordError, PasswordError, Server
-from nbcore.imap import account_sync, listener, passwords
+from nbcore.imap import listener, passwords
 from nbcore.results import no_progress
 from tests.dovecot import JUNK, PASSWORD, free_ports
-from tests.nbcore.imap.syncing import ham
+from tests.nbcore.imap.syncing import find_junk, ham
 
 
 def test_both_kinds_of_tls_find_junk_by_its_mark(mail, dovecot):
-    assert account_sync.find_junk(mail.server, PASSWORD) == JUNK
+    assert find_junk(mail.server, PASSWORD) == JUNK
     upgraded = replace(mail.server, security="starttls", port=dovecot.starttls_port)
-    assert account_sync.find_junk(upgraded, PASSWORD) == JUNK
+    assert find_junk(upgraded, PASSWORD) == JUNK
 
 
 def test_a_wrong_password_is_named(mail):
     with pytest.raises(PasswordError, match="refused the user name or password"):
-        account_sync.find_junk(mail.server, "wrong")
+        find_junk(mail.server, "wrong")
 
 
 @pytest.mark.parametrize("security", ["tls", "starttls"])
 def test_an_untrusted_certificate_is_refused(mail, dovecot, security):
     port = getattr(dovecot, f"{security}_port")
     with pytest.raises(AccountError, match=r"cannot be trusted .* password was not sent"):
-        account_sync.find_junk(
-            replace(mail.server, certificate="", security=security, port=port), PASSWORD
-        )
+        find_junk(replace(mail.server, certificate="", security=security, port=port), PASSWORD)
 
 
 def test_other_mistakes_are_named(mail, dovecot, tmp_path):
@@ -45,7 +43,7 @@ def test_other_mistakes_are_named(mail, dovecot, tmp_path):
         ({"certificate": str(tmp_path / "missing.pem")}, "not a readable PEM"),
     ]:
         with pytest.raises(AccountError, match=words):
-            account_sync.find_junk(replace(mail.server, **change), PASSWORD)
+            find_junk(replace(mail.server, **change), PASSWORD)
 
 
 def test_neither_password_nor_mail_reaches_a_log_or_the_library(account, caplog):
@@ -129,12 +127,11 @@ def test_idle_brings_new_mail_and_a_lost_line_is_made_again(account, listen, mon
     reports.get(timeout=60)
     account.mail.deliver(ham("First"))
     assert len(next_arrival(reports)) == 1
-    running._connection.interrupt()
-    while not isinstance(report := reports.get(timeout=60), AccountError):
-        pass
-    assert "was lost" in str(report)
+    lost = running._connection
+    lost.interrupt()
     account.mail.deliver(ham("Second"))
     assert len(next_arrival(reports)) == 1
+    assert running._connection is not lost
 
 
 @pytest.mark.parametrize(("password", "error"), [(None, NoPasswordError), ("bad", PasswordError)])

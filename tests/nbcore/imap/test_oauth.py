@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 
 from nbcore.account_values import AccountError, PasswordError, Server
 from nbcore.errors import CancelledError
-from nbcore.imap import account_sync, oauth, passwords, redirect
+from nbcore.imap import oauth, passwords, redirect
 from tests.authority import CLIENT_ID, authority, oauth_mail, oauth_servers  # noqa: F401
 from tests.dovecot import JUNK
+from tests.nbcore.imap.syncing import find_junk
 
 
 @pytest.fixture
@@ -35,14 +36,14 @@ def test_access_is_renewed_and_the_keyring_keeps_up(server, secret, authority, r
     caplog.set_level(logging.DEBUG)
     authority.rotates = rotates
     for _ in range(3):
-        assert account_sync.find_junk(server, secret) == JUNK
+        assert find_junk(server, secret) == JUNK
         assert [passwords.recall(server)] == list(authority.refresh_tokens)
     assert not [each for each in [secret, *authority.tokens] if each in caplog.text]
 
 
 def test_a_trial_keeps_nothing_and_what_is_kept_later_is_current(server, authority):
     secret = oauth.authorise(server, authority.browse)
-    account_sync.find_junk(server, secret)
+    find_junk(server, secret)
     assert passwords.recall(server) is None
     assert passwords.remember(server, secret)
     assert [passwords.recall(server)] == list(authority.refresh_tokens)
@@ -51,10 +52,10 @@ def test_a_trial_keeps_nothing_and_what_is_kept_later_is_current(server, authori
 def test_withdrawn_access_is_named_until_it_is_renewed_elsewhere(server, secret, authority):
     authority.refresh_tokens.clear()
     with pytest.raises(PasswordError, match=r"withdrawn at Example.*revoked.*Sign in again"):
-        account_sync.find_junk(server, secret)
+        find_junk(server, secret)
     passwords.remember(server, oauth.authorise(server, authority.browse))
     for _ in range(2):
-        assert account_sync.find_junk(server, secret) == JUNK
+        assert find_junk(server, secret) == JUNK
 
 
 @pytest.mark.parametrize(
@@ -73,10 +74,10 @@ def test_withdrawn_access_is_named_until_it_is_renewed_elsewhere(server, secret,
 def test_an_outage_is_not_a_withdrawal(server, secret, authority, outage):
     authority.outage = outage
     with pytest.raises(AccountError, match="just now") as raised:
-        account_sync.find_junk(server, secret)
+        find_junk(server, secret)
     assert not isinstance(raised.value, PasswordError)
     authority.outage = None
-    assert account_sync.find_junk(server, secret) == JUNK
+    assert find_junk(server, secret) == JUNK
 
 
 def test_a_token_goes_only_to_a_trusted_server_of_its_provider(server, secret, authority):
@@ -96,14 +97,14 @@ def test_a_client_secret_is_needed_once_and_then_kept(server, authority, monkeyp
     with pytest.raises(PasswordError, match="refused Hamlight's client id or secret"):
         oauth.authorise(server, authority.browse, "mistyped")
     passwords.remember(server, oauth.authorise(server, authority.browse, "not very secret"))
-    assert account_sync.find_junk(server, passwords.recall(server)) == JUNK
-    assert account_sync.find_junk(server, oauth.authorise(server, authority.browse)) == JUNK
+    assert find_junk(server, passwords.recall(server)) == JUNK
+    assert find_junk(server, oauth.authorise(server, authority.browse)) == JUNK
 
 
 def test_a_build_can_bring_its_own_client(server, authority, monkeypatch):
     authority.offer(monkeypatch, needs_secret=True, client_id=CLIENT_ID, client_secret="built in")
     authority.client_secret = "built in"
-    assert account_sync.find_junk(server, oauth.authorise(server, authority.browse)) == JUNK
+    assert find_junk(server, oauth.authorise(server, authority.browse)) == JUNK
 
 
 def test_other_ways_for_a_sign_in_to_end(server, authority, monkeypatch):
@@ -111,7 +112,7 @@ def test_other_ways_for_a_sign_in_to_end(server, authority, monkeypatch):
         oauth.authorise(replace(server, client_id=""), authority.browse)
     authority.signed_in_as = "someone.else@example.org"
     with pytest.raises(PasswordError, match=f"Sign in as {server.name}"):
-        account_sync.find_junk(server, oauth.authorise(server, authority.browse))
+        find_junk(server, oauth.authorise(server, authority.browse))
     authority.consents = False
     with pytest.raises(AccountError, match=r"did not give Hamlight access.*user \[2J said no"):
         oauth.authorise(server, authority.browse)
