@@ -13,6 +13,10 @@ class LimitError(HamlightError):
     """A message or an archive is past a documented limit."""
 
 
+class QueryError(HamlightError):
+    """A search cannot be read."""
+
+
 class LibraryError(HamlightError):
     """The library file cannot be opened or written."""
 

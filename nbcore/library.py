@@ -7,7 +7,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self, TypeVar, get_args
 
-from nbcore import steps
+import numpy as np
+
+from nbcore import query, steps
 from nbcore.errors import DamagedLibraryError, HamlightError, LimitError
 from nbcore.export.exporting import export
 from nbcore.features.analysed import AnalysedMessage
@@ -24,6 +26,7 @@ from nbcore.operations.watches import Watches
 from nbcore.results import (
     Action,
     Change,
+    Contents,
     Explanation,
     ExportFormat,
     ImportLabel,
@@ -38,6 +41,7 @@ from nbcore.results import (
     RestoredLabels,
     Row,
     Score,
+    SenderGroup,
     Skipped,
     Stats,
     Thresholds,
@@ -265,9 +269,13 @@ class Library:
     def current_ids_steps(
         self, only: View | None = None, search: str | None = None, order: Order = "date"
     ) -> Steps[Ids]:
-        if order == "score" or only in get_args(Verdict):
+        by_verdict = any(
+            term.operator == "is" for term, _ in query.terms(query.parse(search or ""))
+        )
+        if order == "score" or only in get_args(Verdict) or by_verdict:
             with self._snapshot():
-                ids = self.ids(None if order == "score" else "unlabelled", search)
+                among = None if by_verdict else search
+                ids = self.ids(None if order == "score" else "unlabelled", among)
                 stale = self._core.scores.stale(ids)
             yield from upkeep.renew_scores(self._core, stale)
         return self.ids(only, search, order, descending=order in ("date", "arrived", "score"))
@@ -291,6 +299,21 @@ class Library:
         """These messages, scored by the current model. Unknown ids are left out."""
         with self._snapshot():
             return self._core.scorer.rows(dict.fromkeys(map(int, ids)), self._read_text)
+
+    def senders(
+        self, search: str | None = None, limit: int | None = None, current: bool = True
+    ) -> list[SenderGroup]:
+        """The largest first. Unless `current`, they come at once, by the cached scores."""
+        if current:
+            self.current_ids("spam", search)
+        with self._snapshot():
+            return self._core.views.senders(search, limit)
+
+    def contents(self, ids: Iterable[int]) -> Contents:
+        """What these messages are, by the cached scores. Unknown ids are left out."""
+        with self._snapshot():
+            held = list(filter(self._core.state.labels.holds, ids))
+            return self._core.views.contents(np.array(held, np.int64))
 
     def teach(self, limit: int = 1, skip: Collection[int] = ()) -> list[Row]:
         """The messages whose labels would help most."""

@@ -149,6 +149,39 @@ class Stats:
 
 
 @dataclass(frozen=True, slots=True)
+class MailCounts:
+    """Some messages, by their labels or else their verdicts."""
+
+    messages: int
+    spam: int
+    ham: int
+    unsure: int
+    labelled_spam: int  # the rest of `spam` is the filter's guess
+    labelled_ham: int
+
+
+@dataclass(frozen=True, slots=True)
+class SenderGroup(MailCounts):
+    """The mail of one sender or mailing list, or near-copies from many senders."""
+
+    kind: Literal["sender", "list", "campaign"]
+    name: str  # for a campaign, a subject
+    addresses: int  # how many it came from
+    sender: str  # of the message that was stored last
+    address: str  # the same
+    list_id: str  # empty unless it is a list
+    query: str  # a search that finds exactly this mail
+
+
+@dataclass(frozen=True, slots=True)
+class Contents(MailCounts):
+    """What a selection holds."""
+
+    senders: int  # counting each list and each campaign as one
+    largest: list[SenderGroup]
+
+
+@dataclass(frozen=True, slots=True)
 class Action:
     """One entry of the undo stack."""
 

@@ -33,7 +33,7 @@ def list_messages(
     ctx: typer.Context,
     only: Annotated[View | None, typer.Option(help="By label, or else by verdict.")] = None,
     search: Annotated[
-        str | None, typer.Option(help="Words of the sender, subject or body.")
+        str | None, typer.Option(help="Words, and operators such as from: and -word.")
     ] = None,
     order: Annotated[Order, typer.Option(help="teach puts the most helpful first.")] = "date",
     limit: Annotated[int | None, typer.Option(min=0, help="The most to list.")] = None,

@@ -17,6 +17,7 @@ from nbcore.cli import (
     inspecting,
     labelling,
     rules,
+    senders,
     syncing,
     textbook,
     watches,
@@ -27,6 +28,7 @@ from nbcore.errors import DamagedLibraryError, HamlightError
 _COMMANDS: dict[str, Callable[..., None]] = {
     "import": labelling.import_mail,
     "list": inspecting.list_messages,
+    "senders": senders.senders,
     "mark": labelling.mark,
     "undo": labelling.undo,
     "redo": labelling.redo,

@@ -1,14 +1,15 @@
 """Which messages each view holds, in what order, by their last scores."""
 
-import re
 from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.folding import UNSPACED_GAP, fold
-from nbcore.results import Change, Order, Stats, Verdict, View
+from nbcore.query import Term, parse
+from nbcore.results import Change, Contents, Order, SenderGroup, Stats, Verdict, View
+from nbcore.scoring.groups import Groups
+from nbcore.scoring.matcher import Matcher
 from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.score_cache import ScoreCache
 from nbcore.scoring.verdicts import VerdictPolicy
@@ -20,10 +21,7 @@ from nbcore.store.messages import MessageFlag
 Mask = NDArray[np.bool_]
 
 _VERDICT_SIGNS: dict[Verdict, int] = {"spam": 1, "ham": -1, "unsure": 0}
-_QUOTED = re.compile(r'"[^"]*"')
-# A run of characters from a script that has no spaces is one word here, and a phrase in the index.
-_WORD = re.compile(f"[0-9a-z{UNSPACED_GAP}\x80-\U0010ffff]+")
-_MOST_SEARCH_WORDS = 32
+_ROLES = {"spam": "junk"}
 
 
 class Views:
@@ -34,21 +32,28 @@ class Views:
         self._scores = scores
         self._policy = policy
         self._readiness = readiness
+        self.groups = Groups(state)
+        self._matcher = Matcher(state, self.groups, self._in_state)
 
     def ids(
         self, only: View | None, query: str | None, order: Order, folder: int | None = None
     ) -> Ids:
-        chosen = self._holds(only, self._signs()) if only else self._shown()
+        chosen = self._chosen(only, query)
         if folder:
             chosen = chosen & self._located("folder", folder)
-        if query and query.strip():
-            chosen = chosen & self._matches(query)
         ids = self._sorted(order if order in ("sender", "subject", "arrived") else "date")
         ids = ids[chosen[ids]]
         if order in ("score", "label"):
             key = self._scores.log_odds if order == "score" else self._state.labels.sign
             ids = ids[np.argsort(key[ids], kind="stable")]
         return ids
+
+    def senders(self, query: str | None, limit: int | None) -> list[SenderGroup]:
+        ids = np.flatnonzero(self._chosen(None, query))
+        return self.groups.describe(ids, self._signs(), (query or "").strip(), limit)
+
+    def contents(self, ids: Ids) -> Contents:
+        return self.groups.contents(ids, self._signs())
 
     def stats(self) -> Stats:
         labels, signs = self._state.labels, self._signs()
@@ -75,6 +80,12 @@ class Views:
     def unlabelled_verdicts(self) -> NDArray[np.int8]:
         labels = self._state.labels
         return self._signs().compress(labels.present & (labels.sign == 0))
+
+    def _chosen(self, only: View | None, query: str | None) -> Mask:
+        chosen = self._holds(only, self._signs()) if only else self._shown()
+        if query and query.strip():
+            chosen = chosen & self._matcher.matches(parse(query))
+        return chosen
 
     def _signs(self) -> NDArray[np.int8]:
         """By id: the label's sign where there is one, else the verdict's."""
@@ -108,7 +119,7 @@ class Views:
 
     def _located(self, column: Literal["role", "folder"], value: str | int) -> Mask:
         load = partial(locations.present_where, self._state.db, column, value)
-        return self._mask(self._state.cached(f"in {value}", Change.SOURCES, load))
+        return self._mask(self._state.cached(f"in {column} {value}", Change.SOURCES, load))
 
     def _mask(self, ids: Ids) -> Mask:
         return np.bincount(ids, minlength=len(self._state.labels)) > 0
@@ -121,15 +132,19 @@ class Views:
             load = partial(messages.sorted_ids, db, order)
         return self._state.cached(f"by {order}", Change.MESSAGES, load)
 
-    def _matches(self, query: str) -> Mask:
-        """Messages with every word. Unless quoted, a word matches the start of longer ones."""
-        terms = {(word, False) for quoted in _QUOTED.findall(query) for word in _words(quoted)}
-        terms |= {(word, len(word.encode()) > 1) for word in _words(_QUOTED.sub(" ", query))}
-        return self._mask(search.matching(self._state.db, sorted(terms)[:_MOST_SEARCH_WORDS]))
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(fold(text).decode())
+    def _in_state(self, term: Term) -> Mask:
+        """What `is:` and `in:` find."""
+        labels, wanted = self._state.labels, term.value.casefold()
+        if term.operator == "in":
+            found = self._located("role", _ROLES.get(wanted, wanted))
+            for id, name in search.folder_names(self._state.db):
+                if f"/{name.casefold()}".endswith(f"/{wanted}"):
+                    found |= self._located("folder", id)
+        elif wanted in _VERDICT_SIGNS:
+            found = self._signs() == _VERDICT_SIGNS[wanted]
+        else:
+            found = (labels.sign != 0) == (wanted == "labelled")
+        return found
 
 
 def _count(chosen: Mask) -> int:

@@ -2,14 +2,17 @@
 
 import random
 import re
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nbcore import Library
+from nbcore.errors import QueryError
+from nbcore.query import terms_of
 from tests import mailbag
-from tests.nbcore.looking import receive
+from tests.nbcore.looking import receive, write
 
 MAIL = {
     "café": mailbag.message("Café menu", "Crème brûlée, 100% sugar", "Zoë <zoe@bistro.example>"),
@@ -56,7 +59,28 @@ def find():
         ("'; DROP TABLE messages --", ["cafeteria"]),
         ("100%", ["café"]),
         ("%", []),
-        ("cafe OR 北京", []),
+        ("cafe OR 北京", ["café", "cafeteria", "Beijing"]),
+        ("cafe or 北京", []),
+        ("cafe -sugar", ["cafeteria"]),
+        ("cafe NOT sugar", ["cafeteria"]),
+        ("cafe AND sugar", ["café"]),
+        ("cafe - sugar", ["café"]),
+        ("sugar menu OR closed", ["café"]),
+        ("(sugar menu) OR closed", ["café", "cafeteria"]),
+        ("cafe -(sugar closed)", ["café", "cafeteria"]),
+        ("cafe -(sugar OR closed)", []),
+        ('"creme brulee"', ["café"]),
+        ("“brulee creme”", []),
+        ('cafe -"creme brulee"', ["cafeteria"]),
+        ("Re: sugar", []),
+        ("https://bistro.example", []),
+        ('"menu:creme"', []),
+        ("FROM:ZOË", ["café"]),
+        ("from: stro.exa", ["café"]),
+        ("from:sugar", []),
+        ('subject:"fe menu"', ["café"]),
+        ("subject:(offer OR 旅)", ["Nanjing", "hiding"]),
+        ("subject:%", []),
         ("sugar\0\udcff", ["café"]),
         ("  ", list(MAIL)),
     ],
@@ -67,9 +91,76 @@ def test_a_query(find, query, found):
 
 
 @settings(max_examples=60)
-@given(st.text())
-def test_more_text_in_a_query_never_finds_more(find, text):
-    assert set(find(f"cafe {text}")) <= {"café", "cafeteria"}
+@given(st.lists(st.text(max_size=4) | st.sampled_from([*'"()- :', "to:", "in:", "like:", "OR"])))
+def test_any_text_is_read_or_explained_and_never_finds_more(find, pieces):
+    with suppress(QueryError):
+        assert set(find(f"cafe cafe {''.join(pieces)}")) <= {"café", "cafeteria"}
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ("before:soon", "before:"),
+        ("after:2026-02-30", "after:"),
+        ("-is:big", "is:"),
+        ("has:", "has:"),
+        ("cafe from:", "from:"),
+        ("like:this", "like:"),
+        ("form:ana", "form:"),
+        ('cc:"ana"', "cc:"),
+        ("cafe OR", "OR"),
+        ("OR cafe", "OR"),
+        ("(" * 5000, "at most"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_what_cannot_be_read_is_explained(find, query, named):
+    with pytest.raises(QueryError, match=named):
+        find(query)
+    assert terms_of(query) == []
+
+
+def test_only_wanted_text_is_marked():
+    query = 'parcel -hold "on time" OR subject:late -(a b) is:spam after:2026-01-01 parcel'
+    assert terms_of(query) == ["parcel", "on time", "late"]
+
+
+def test_operators_for_recipients_lists_folders_dates_and_labels(library, tmp_path):
+    attached = '--b\nContent-Disposition: attachment; filename="a.pdf"\n\nx\n--b--'
+    folders = {
+        "Inbox": [mailbag.message("copied", cc="=?utf-8?q?J=C3=BCrgen?= <j@club.example>")],
+        "Spam": [mailbag.message("listed", hour=-72, list_id="Walks\n <walks.club.example>")],
+        "Old bills": [
+            mailbag.message("bill", attached, hour=-144, content_type="multipart/mixed; boundary=b")
+        ],
+    }
+    for name, mail in folders.items():
+        library.import_mail([write(tmp_path / name, mailbag.mbox(mail))])
+    for query, subjects in {
+        "to:jürgen": "copied",
+        "to:bo@example.net -to:club": "listed bill",
+        'list:"walks <walks"': "listed",
+        "has:list": "listed",
+        "has:attachment": "bill",
+        "in:junk": "listed",
+        "in:INBOX": "copied",
+        'in:"old Bills"': "bill",
+        "in:bills": "",
+        "is:spam": "listed",
+        "is:labelled OR is:ham": "listed",
+        "is:unlabelled is:unsure": "copied bill",
+        "after:2026-02-26": "copied listed",
+        "after:2026/2/26 before:2026-03-01": "listed",
+    }.items():
+        assert [row.subject for row in library.messages(search=query)] == subjects.split(), query
+
+
+def test_a_search_by_verdict_goes_by_the_current_model(library):
+    ids = receive(library, mailbag.spam(5, 100))
+    mailbag.add(library, mailbag.ham(60), "ham")
+    library.mark(receive(library, mailbag.spam(60)), "spam")
+    found = [row.id for row in library.messages(search="is:unlabelled -is:unsure")]
+    assert sorted(found) == [row.id for row in library.rows(ids) if row.verdict != "unsure"] != []
 
 
 def test_search_agrees_with_a_scan_after_imports_arrivals_and_removals(library):
