@@ -38,8 +38,8 @@ class MainWindow(QMainWindow):
         self.selection = Selection()
         self.switcher = LibrarySwitcher(session, library_path)
         self.switcher.open_own()  # first, so that it opens while the panes are built
-        self.navigator = Navigator(session, self.selection, self._make_page)
         self._services = services = Services(session, self)
+        self.navigator = Navigator(session, self.selection, services.sync, self._make_page)
         self.commands = Actions(
             self, session, self.selection, self.navigator, self.switcher, services
         )

@@ -1,6 +1,6 @@
 """Translation, and the ways of writing numbers that the whole window shares."""
 
-from PySide6.QtCore import QCoreApplication, QDateTime, QLocale
+from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale, Qt
 
 from nbcore.results import Needs, Verdict
 
@@ -40,6 +40,19 @@ def long_date(seconds: int) -> str:
     moment, locale = QDateTime.fromSecsSinceEpoch(seconds), QLocale()
     day = locale.toString(moment.date(), tr("d MMM yyyy"))
     return f"{day}, {locale.toString(moment.time(), QLocale.FormatType.ShortFormat)}"
+
+
+def short_date(when: int | str | None) -> str:
+    """The time if it is today, and else the day, of epoch seconds or an ISO 8601 date."""
+    if isinstance(when, int):
+        moment = QDateTime.fromSecsSinceEpoch(when)
+    else:
+        moment = QDateTime.fromString(when or "", Qt.DateFormat.ISODate).toLocalTime()
+    today = QDate.currentDate()
+    if moment.date() == today:
+        return QLocale().toString(moment.time(), QLocale.FormatType.ShortFormat)
+    this_year = moment.date().year() == today.year()
+    return QLocale().toString(moment.date(), tr("d MMM") if this_year else tr("d MMM yyyy"))
 
 
 def verdict_name(verdict: Verdict) -> str:

@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QWidget
 from nbcore.account_values import Account, SyncSummary
 from nbcore.imap import providers
 from ..core.session import LibrarySession
+from ..core.views import preview_of
 from ..rules.trust import TrustDialog
 from ..services.account_sync import AccountSync
 from ..widgets.dialogs import frontmost, present
 from ..wording import messages, tr
-from .move_log import MoveLog
-from .move_preview import review_moves
 
 
 class AccountPrompts(QObject):
@@ -40,7 +39,9 @@ class AccountPrompts(QObject):
             present(PasswordDialog(parent, server, refusal, partial(sign_in, account)))
 
     def _review_burst(self, account: Account) -> None:
-        review_moves(self._session, frontmost(self._window), account, self._sync.sync_now)
+        text = tr("Moving is paused in {account}, after unusually much spam.")
+        review = partial(self._sync.view_wanted.emit, preview_of(account))
+        self._session.notify(text.format(account=account.server.name), tr("Review…"), review)
 
     def _welcome(self, account: Account) -> None:
         def offer(people: list[str]) -> None:
@@ -53,9 +54,13 @@ class AccountPrompts(QObject):
         self._session.read(lambda library: library.rules.correspondents(), offer)
 
     def _mention_moves(self, account: Account, summary: SyncSummary) -> None:
-        text = tr("Moved {count} to Junk.") if summary.moved else tr("Put {count} back.")
-        self._session.notify(
-            text.format(count=messages(summary.moved or summary.returned)),
-            tr("Show Moves"),
-            lambda: present(MoveLog(self._session, self._window, account, self._sync)),
-        )
+        lines = [
+            text.format(count=messages(count))
+            for text, count in (
+                (tr("Moved {count} to Junk."), summary.moved),
+                (tr("Put {count} back in the inbox."), summary.returned),
+            )
+            if count
+        ]
+        show = partial(self._sync.view_wanted.emit, "moved" if summary.moved else "inbox")
+        self._session.notify(" ".join(lines), tr("Show"), show)

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QHBoxLayout
 from nbcore.account_values import Account
 from ..core.session import LibrarySession
 from ..core.threads import run_on_thread
+from ..core.views import preview_of
+from ..services.account_states import state_name
 from ..services.account_sync import AccountSync
 from ..widgets.basic import button, label
 from ..widgets.dialogs import ask, present
 from ..widgets.table import TableSection, ValueTable
 from ..wording import long_date, tr
-from .move_log import MoveLog
-from .move_preview import review_moves
 
 
 class AccountsSection(TableSection):
@@ -24,7 +24,7 @@ class AccountsSection(TableSection):
             tr("Optional. With an account, new mail is scored as it arrives, and spam can move."),
             ValueTable(
                 tr("Accounts"),
-                [tr("Account"), tr("Moving spam"), tr("Last synced")],
+                [tr("Account"), tr("State"), tr("Last synced")],
                 wide=(0,),
                 empty=tr("No accounts, so Hamlight makes no connections."),
             ),
@@ -33,10 +33,10 @@ class AccountsSection(TableSection):
         self._sync = sync
         self._activity = label(wrap=True)
         self._moving = button("", self._switch_moving)
-        self._log = button(tr("Show Mo&ves…"), self._show_log)
+        self._older = button(tr("Pre&view Older Spam…"), self._show_preview)
         moves = QHBoxLayout()
         moves.addWidget(self._moving)
-        moves.addWidget(self._log)
+        moves.addWidget(self._older)
         moves.addStretch()
         self.column.insertWidget(3, self._activity)
         self.column.insertLayout(4, moves)
@@ -51,18 +51,17 @@ class AccountsSection(TableSection):
         self._show()
 
     def _show(self) -> None:
-        moving = {"off": tr("Off"), "on": tr("On"), "paused": tr("Paused")}
         self.table.fill(
-            (each, [each.server.name, moving[each.moving], _last_synced(each)])
+            (each, [each.server.name, state_name(self._sync.state_of(each)), _last_synced(each)])
             for each in self._sync.accounts
         )
         self._show_chosen()
 
     def _show_chosen(self) -> None:
         chosen = self.table.chosen()
-        for part in (self._moving, self._log):
-            part.setVisible(bool(self._sync.accounts))
-            part.setEnabled(bool(chosen))
+        self._moving.setVisible(bool(self._sync.accounts))
+        self._moving.setEnabled(bool(chosen))
+        self._older.setVisible(any(account.moving == "on" for account in chosen))
         self._activity.setText(self._sync.activity.get(chosen[0].id, "") if chosen else "")
         self._activity.setVisible(bool(self._activity.text()))
         for account in chosen:
@@ -105,10 +104,11 @@ class AccountsSection(TableSection):
         if account.moving == "on":
             self._session.run(lambda library: library.accounts.stop_moving(account.id))
         else:
-            review_moves(self._session, self, account, self._sync.sync_now)
+            self._show_preview()
 
-    def _show_log(self) -> None:
-        present(MoveLog(self._session, self, self._account(), self._sync))
+    def _show_preview(self) -> None:
+        self._sync.view_wanted.emit(preview_of(self._account()))
+        self.window().close()
 
 
 def _last_synced(account: Account) -> str:

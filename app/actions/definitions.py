@@ -104,9 +104,12 @@ class Actions(QObject):
 
     def _define_view(self) -> None:
         add, pane = self._add, self._navigator.pages.mail.pane
+        usual = [key for key, view in views().items() if view.is_usual]
+        keys = {key: f"Ctrl+{digit}" for key, digit in zip(usual, range(1, 10), strict=False)}
+        keys["inbox"] = "Ctrl+0"
         self.views = [
-            add(view.name, partial(self._navigator.go_to, key), f"Ctrl+{count}", view.icon)
-            for count, (key, view) in enumerate(views().items(), 1)
+            add(view.name, partial(self._navigator.go_to, key), keys.get(key, ""), view.icon)
+            for key, view in views().items()
         ]
         self.update_list = add(tr("&Update List"), pane.update_list, "F5", when=self._is_listing)
         self.next = add(tr("&Next Message"), partial(pane.list.step, 1), "J", when=self._is_listing)

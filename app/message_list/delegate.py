@@ -94,6 +94,10 @@ class RowDelegate(QStyledItemDelegate):
             colour = colours().of(line.label or "unsure")
             fill_rounded(painter, QRectF(tag.adjusted(0, 2, 0, -2)), colour, 4)
             _draw(painter, tag.adjusted(7, 0, 0, 0), name, self._tag, colours().base)
+        if line.is_new:
+            dot = QRectF(area.x(), area.center().y() - 2.5, 7, 7)
+            fill_rounded(painter, dot, colours().accent, 3.5)
+            area.setLeft(area.left() + 12)
         _draw(painter, area, line.sender, self._strong, colours().text)
 
     def _paint_bottom(self, painter: QPainter, area: QRect, line: ListRow) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QActionGroup
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton, QVBoxLayout
 
 from nbcore.results import Order
@@ -13,8 +13,11 @@ from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, button
 from ..wording import tr
 
-ORDER = Preference("list/order", "date")
-DESCENDING = Preference("list/descending", True)
+# The order and its direction are kept apart for the views that go by arrival.
+SORTINGS = {
+    False: (Preference("list/order", "date"), Preference("list/descending", True)),
+    True: (Preference("folders/order", "arrived"), Preference("folders/descending", True)),
+}
 
 
 class ListHeader(QFrame):
@@ -33,17 +36,15 @@ class ListHeader(QFrame):
         self.update_button.hide()
         self._names: dict[str, str] = {
             "date": tr("Date"),
+            "arrived": tr("Arrival"),
             "score": tr("Chance of Spam"),
             "sender": tr("Sender"),
             "subject": tr("Subject"),
             "label": tr("Label"),
         }
-        self.order = cast(Order, ORDER.get() if ORDER.get() in self._names else ORDER.default)
-        self.descending = DESCENDING.get()
         self.sort_menu = self._make_sort_menu()
         self.sort_button = QToolButton()
         self.sort_button.setIcon(icon("sort"))
-        self.sort_button.setText(self._names[self.order])
         self.sort_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.sort_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.sort_button.setMenu(self.sort_menu)
@@ -59,18 +60,27 @@ class ListHeader(QFrame):
         layout.addLayout(names, 1)
         layout.addWidget(self.update_button)
         layout.addWidget(self.sort_button)
+        self.recall_sorting(by_arrival=False)
+
+    def recall_sorting(self, by_arrival: bool) -> None:
+        order, descending = self._sorting = SORTINGS[by_arrival]
+        self.order = cast(Order, order.get() if order.get() in self._names else order.default)
+        self.descending = descending.get()
+        self._choices[self.order].setChecked(True)
+        self._reverse.setChecked(self.descending)
+        self.sort_button.setText(self._names[self.order])
 
     def _make_sort_menu(self) -> QMenu:
         menu = QMenu(tr("&Sort By"), self)
         group = QActionGroup(menu)
+        self._choices: dict[str, QAction] = {}
         for order, name in self._names.items():
             action = group.addAction(menu.addAction(name, partial(self._sort_by, order)))
             action.setCheckable(True)
-            action.setChecked(order == self.order)
+            self._choices[order] = action
         menu.addSeparator()
         self._reverse = menu.addAction(tr("Descending"))
         self._reverse.setCheckable(True)
-        self._reverse.setChecked(self.descending)
         self._reverse.triggered.connect(self._sorted)
         return menu
 
@@ -81,7 +91,8 @@ class ListHeader(QFrame):
 
     def _sorted(self) -> None:
         self.descending = self._reverse.isChecked()
-        ORDER.set(self.order)
-        DESCENDING.set(self.descending)
+        order, descending = self._sorting
+        order.set(self.order)
+        descending.set(self.descending)
         self.sort_button.setText(self._names[self.order])
         self.sort_changed.emit()

@@ -3,24 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QDate,
-    QDateTime,
-    QLocale,
-    QModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
 
 import nbcore
 from nbcore.results import Label, Row, Verdict
 from ..core.session import LibrarySession
 from ..theme.painting import Index
 from ..widgets.basic import plain_tip
-from ..wording import percent, subject_line, tr, verdict_name
+from ..wording import percent, short_date, subject_line, tr, verdict_name
 
 ROOT = QModelIndex()
 CACHED_ROWS = 2000
@@ -34,10 +26,12 @@ class ListRow:
     sender: str
     subject: str
     date: str
+    arrived: str
     label: Label | None
     verdict: Verdict
     p_spam: float
     ruled: bool
+    is_new: bool = False
 
     @classmethod
     def of(cls, row: Row) -> ListRow:
@@ -46,7 +40,8 @@ class ListRow:
             row.id,
             " ".join(name.split()) or tr("(no sender)"),
             subject_line(row.subject),
-            _short_date(row.date),
+            short_date(row.date),
+            short_date(row.arrived or row.date),
             row.label,
             row.verdict,
             row.p_spam,
@@ -60,7 +55,7 @@ class ListRow:
         )
         if self.label:
             text += " " + tr("Your label: {label}.").format(label=verdict_name(self.label))
-        return text
+        return f"{tr('New.')} {text}" if self.is_new else text
 
 
 class MessageModel(QAbstractListModel):
@@ -70,6 +65,8 @@ class MessageModel(QAbstractListModel):
         super().__init__()
         self._session = session
         self.ids: Sequence[int] = ()
+        self.new: frozenset[int] = frozenset()
+        self.shows_arrival = False
         self._lines: dict[int, ListRow] = {}
         self._fresh: set[int] = set()
 
@@ -87,7 +84,11 @@ class MessageModel(QAbstractListModel):
         return line.subject if role == Qt.ItemDataRole.DisplayRole else None
 
     def line(self, row: int) -> ListRow | None:
-        return self._lines.get(self.ids[row]) if 0 <= row < len(self.ids) else None
+        line = self._lines.get(self.ids[row]) if 0 <= row < len(self.ids) else None
+        if line and (self.shows_arrival or line.id in self.new):
+            date = line.arrived if self.shows_arrival else line.date
+            return replace(line, date=date, is_new=line.id in self.new)
+        return line
 
     def list_ids(self, ids: Sequence[int]) -> None:
         self.beginResetModel()
@@ -124,12 +125,3 @@ class MessageModel(QAbstractListModel):
             del self._lines[oldest]
             self._fresh.discard(oldest)
         self.rescored.emit(chances)
-
-
-def _short_date(iso: str | None) -> str:
-    moment = QDateTime.fromString(iso or "", Qt.DateFormat.ISODate).toLocalTime()
-    today = QDate.currentDate()
-    if moment.date() == today:
-        return QLocale().toString(moment.time(), QLocale.FormatType.ShortFormat)
-    this_year = moment.date().year() == today.year()
-    return QLocale().toString(moment.date(), tr("d MMM") if this_year else tr("d MMM yyyy"))

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from .. import preferences
+from ..core.overview import Overview
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..reader.reader import Reader
@@ -13,8 +14,8 @@ from .pane import ListPane
 
 
 class MailPage(PaneSplitter):
-    def __init__(self, session: LibrarySession, selection: Selection) -> None:
-        self.pane = ListPane(session)
+    def __init__(self, session: LibrarySession, selection: Selection, overview: Overview) -> None:
+        self.pane = ListPane(session, overview)
         self.reader = Reader(session, selection)
         self._summary = Placeholder()
         self._right = QStackedWidget()

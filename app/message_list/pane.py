@@ -3,16 +3,18 @@
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget, QVBoxLayout, QWidget
 
 from nbcore.results import Change
+from ..core.overview import Overview
 from ..core.session import LibrarySession
-from ..core.views import views
+from ..core.views import goes_by_arrival, preview_of
 from ..widgets.placeholder import Placeholder
 from ..wording import counted, messages, tr
 from .header import ListHeader
+from .preview_banner import PreviewBanner
 from .query import Listing, ListQuery
 from .view import MessageList
 
@@ -24,14 +26,17 @@ Reason = Literal["chosen", "asked", "mail", "verdicts"]
 class ListPane(QWidget):
     selected = Signal()
 
-    def __init__(self, session: LibrarySession) -> None:
+    def __init__(self, session: LibrarySession, overview: Overview) -> None:
         super().__init__()
         self._session = session
         self._view, self._search = "all", ""
         self._listed: ListQuery | None = None
+        self._overview = overview
+        self._listing = Listing((), None, None, 0)
         self._total = 0
         self._mail_waiting = self._replacing = False
         self.header = ListHeader()
+        self.banner = PreviewBanner(session)
         self.list = MessageList(session)
         self._nothing = Placeholder()
         self._stack = QStackedWidget()
@@ -41,18 +46,24 @@ class ListPane(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.header)
-        layout.addWidget(self._stack)
+        layout.addWidget(self.banner)
+        layout.addWidget(self._stack, 1)
         self.setMinimumWidth(260)
         self.header.sort_changed.connect(lambda: self._read("chosen"))
         self.header.update_pressed.connect(self.update_list)
         self.list.pointer_left.connect(self._catch_up)
         self.list.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.banner.outdated.connect(self.update_list)
+        overview.changed.connect(self._ask_about_moving)
         session.leaving.connect(self._empty)
         session.opened.connect(self.list.messages.forget)
         session.changed.connect(self._changed)
 
     def show_view(self, view: str, search: str) -> None:
+        if view != self._view:
+            self._end_look()
         self._view, self._search = view, search
+        self.header.recall_sorting(goes_by_arrival(view))
         self._read("chosen")
 
     def update_list(self) -> None:
@@ -60,6 +71,23 @@ class ListPane(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.isActiveWindow():
+            self._end_look()
+
+    def event(self, event: QEvent) -> bool:
+        has_left = event.type() == QEvent.Type.WindowDeactivate
+        if has_left and self.isVisible() and not QApplication.activeModalWidget():
+            self._end_look()
+        return super().event(event)
+
+    def _end_look(self) -> None:
+        """What was new stays marked until the user leaves the view or the window."""
+        if self._listed and not self._listed.search and (news := self._listing.news):
+            self._overview.note_look(self._listed.view, news.mark)
+            self.list.messages.new = frozenset()
+            self.list.viewport().update()
 
     def query(self) -> ListQuery:
         return ListQuery(self._view, self._search, self.header.order, self.header.descending)
@@ -77,9 +105,9 @@ class ListPane(QWidget):
             self._mail_waiting = True
             return
         self.list.fetch_visible()
-        if self._total < total:
+        if self._total < total or (self._view == "deleted" and change & Change.MESSAGES):
             self._read("asked")  # removed mail must not linger
-        elif change & Change.MESSAGES:
+        elif change & Change.MESSAGES or (change & Change.SOURCES and goes_by_arrival(self._view)):
             self._read("mail")
         elif state and not state.stats.updating:
             self._read("verdicts")
@@ -96,8 +124,9 @@ class ListPane(QWidget):
             reason = "chosen"
         same_view = self._listed is not None and self._listed.view == query.view
         keep_at = self.list.currentIndex().row() if reason == "mail" else None
+        last_look = self._overview.last_look(query.view)
         self._session.read(
-            lambda library: query.run(library, open_id if same_view else None, keep_at),
+            lambda library: query.run(library, open_id if same_view else None, keep_at, last_look),
             partial(self._arrived, query, reason, open_id),
             owner=self,
             key=f"ids, {reason}",
@@ -111,6 +140,7 @@ class ListPane(QWidget):
         old = self.list.messages.ids
         if query == self._listed and listing.ids == old:
             self._offer_update(False)
+            self._mark_news(query, listing)
             self.list.fetch_visible()
             if reason == "chosen":
                 self.selected.emit()  # another page may have had the selection meanwhile
@@ -135,6 +165,7 @@ class ListPane(QWidget):
         row = listing.row
         if row is None and listing.ids:
             row = min(self.list.currentIndex().row(), len(listing.ids) - 1) if same_query else 0
+        self._mark_news(query, listing)
         self._replacing = True
         self.list.list_ids(listing.ids, None if row is None else max(row, 0), keep_place=same_query)
         self._replacing = False
@@ -142,14 +173,26 @@ class ListPane(QWidget):
         self._describe(query, len(listing.ids))
         self.selected.emit()
 
+    def _mark_news(self, query: ListQuery, listing: Listing) -> None:
+        self._listing = listing
+        self.list.messages.new = listing.news.ids if listing.news else frozenset()
+        self.list.messages.shows_arrival = query.order == "arrived"
+        self.list.viewport().update()
+        self._ask_about_moving()
+
+    def _ask_about_moving(self) -> None:
+        view = self._listed.view if self._listed and not self._listed.search else ""
+        account = next((each for each in self._overview.accounts if preview_of(each) == view), None)
+        self.banner.ask(account, self._listing.ids, self._listing.returning)
+
     def _selection_changed(self) -> None:
         if not self._replacing:
             self.selected.emit()
 
     def _describe(self, query: ListQuery, count: int) -> None:
-        view = views()[query.view]
+        view = self._overview.views.get(query.view) or self._overview.views["all"]
         self.header.title.setText(view.name)
-        self.header.sort_button.setVisible(query.view != "check")
+        self.header.sort_button.setVisible(not query.has_own_order)
         if query.search:
             self.header.count.setText(counted(count, tr("{n} match"), tr("{n} matches")))
             advice = tr("Search looks at senders, subjects and text. Try fewer words.")

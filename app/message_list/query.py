@@ -7,14 +7,19 @@ from dataclasses import dataclass
 from typing import cast, get_args
 
 import nbcore
+from nbcore.account_values import INTO_JUNK
 from nbcore.results import Order, Verdict, View
 from nbcore.steps import Steps
+from ..core.overview import News, news_in
+from ..core.views import goes_by_arrival
 
 
 @dataclass(frozen=True, slots=True)
 class Listing:
     ids: Sequence[int]
     row: int | None  # of the open message
+    news: News | None
+    returning: int  # in a preview, how many would leave Junk
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,17 +29,24 @@ class ListQuery:
     order: Order
     descending: bool
 
-    def run(self, library: nbcore.Library, open_id: int | None, keep_at: int | None) -> Listing:
+    @property
+    def has_own_order(self) -> bool:
+        return self.view == "check" or self.view.startswith("preview/")
+
+    def run(
+        self, library: nbcore.Library, open_id: int | None, keep_at: int | None, last_look: int
+    ) -> Listing:
         """List the ids. With `keep_at`, the open message stays in that row if it no longer fits."""
-        ids = self._ids(library)
-        if open_id is None:
-            return Listing(ids, None)
-        if open_id in ids:
-            return Listing(ids, ids.index(open_id))
-        if keep_at is None or not library.rows([open_id]):
-            return Listing(ids, None)
-        ids.insert(keep_at, open_id)
-        return Listing(ids, min(keep_at, len(ids) - 1))
+        is_preview = self.view.startswith("preview/")
+        ids, returning = self._preview(library) if is_preview else (self._ids(library), 0)
+        news = news_in(library, self.view, ids, last_look) if goes_by_arrival(self.view) else None
+        row = None
+        if open_id is not None and open_id in ids:
+            row = ids.index(open_id)
+        elif open_id and keep_at is not None and not is_preview and library.rows([open_id]):
+            ids.insert(keep_at, open_id)
+            row = min(keep_at, len(ids) - 1)
+        return Listing(ids, row, news, returning)
 
     def fresh_ids(self, library: nbcore.Library) -> Steps[list[int]]:
         """The view by today's verdicts. The list may go by older ones, but an export may not."""
@@ -45,11 +57,26 @@ class ListQuery:
         return ids
 
     def _ids(self, library: nbcore.Library) -> list[int]:
-        search = self.search or None
-        if self.view == "check":
-            doubted = [row.id for row in library.doubtful_labels()]
-            found = set(library.ids(search=search).tolist() if search else doubted)
-            return [id_ for id_ in doubted if id_ in found]
-        only = None if self.view == "all" else cast(View, self.view)
-        ids: list[int] = library.ids(only, search, self.order, self.descending).tolist()
+        kind, _, number = self.view.partition("/")
+        if kind == "check":
+            return self._matching(library, [row.id for row in library.doubtful_labels()])
+        if kind == "preview":
+            return self._preview(library)[0]
+        only = None if kind in ("all", "folder") else cast(View, kind)
+        folder = int(number) if number else None
+        found = library.ids(only, self.search or None, self.order, self.descending, folder)
+        ids: list[int] = found.tolist()
         return ids
+
+    def _preview(self, library: nbcore.Library) -> tuple[list[int], int]:
+        """What would move, the least certain first, and how many of those would leave Junk."""
+        account, accounts = int(self.view.partition("/")[2]), library.accounts
+        exists = any(each.id == account for each in accounts.all())
+        proposals = accounts.preview(account) if exists else []
+        proposals.sort(key=lambda each: (each.reason != "verdict", each.message.log_odds))
+        ids = self._matching(library, [row.id for row, _ in proposals])
+        return ids, sum(reason not in INTO_JUNK for _, reason in proposals)
+
+    def _matching(self, library: nbcore.Library, ids: list[int]) -> list[int]:
+        found = set(library.ids(search=self.search).tolist() if self.search else ids)
+        return [id_ for id_ in ids if id_ in found]

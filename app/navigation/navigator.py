@@ -5,10 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from nbcore.account_values import Account
+from ..core.overview import Overview
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..core.views import views
 from ..preferences import Preference
+from ..services.account_sync import AccountSync
 from .pages import PageStack
 from .search import SearchField
 from .sidebar import Sidebar
@@ -20,17 +23,25 @@ class Navigator(QObject):
     moved = Signal()
 
     def __init__(
-        self, session: LibrarySession, selection: Selection, make_page: Callable[[str], QWidget]
+        self,
+        session: LibrarySession,
+        selection: Selection,
+        sync: AccountSync,
+        make_page: Callable[[str], QWidget],
     ) -> None:
         super().__init__()
         self._arriving = False
-        self.sidebar = Sidebar(session)
+        self._sync = sync
+        self.overview = Overview(session)
+        self.sidebar = Sidebar(session, self.overview, sync)
         self.search = SearchField()
-        self.pages = PageStack(session, selection, make_page)
+        self.pages = PageStack(session, selection, self.overview, make_page)
         self.sidebar.chosen.connect(self._arrive)
         self.search.searched.connect(self._search)
         self.search.finished.connect(self.focus_page)
         self.pages.currentChanged.connect(self._page_turned)
+        self.pages.mail.pane.banner.agreed.connect(self._moving_started)
+        sync.view_wanted.connect(self._show_whole)
         session.search_requested.connect(self._search_all)
         session.leaving.connect(lambda: self.search.search_for(""))
 
@@ -61,8 +72,16 @@ class Navigator(QObject):
 
     def _search(self, text: str) -> None:
         self.pages.search(text)
-        if text and views()[self.pages.view].page != "mail":
+        if text and self.pages.page_name != "mail":
             self.sidebar.go_to("all")
+
+    def _show_whole(self, view: str) -> None:
+        self.search.search_for("")
+        self.go_to(view)
+
+    def _moving_started(self, _: Account) -> None:
+        self._sync.sync_now()
+        self.go_to("moved")
 
     def _search_all(self, text: str) -> None:
         self.search.search_for(text)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from ..core.overview import Overview
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..core.views import views
@@ -13,14 +14,19 @@ from ..widgets.basic import frame
 
 class PageStack(QStackedWidget):
     def __init__(
-        self, session: LibrarySession, selection: Selection, make: Callable[[str], QWidget]
+        self,
+        session: LibrarySession,
+        selection: Selection,
+        overview: Overview,
+        make: Callable[[str], QWidget],
     ) -> None:
         super().__init__()
         self._session = session
         self._selection = selection
+        self._overview = overview
         self._make = make
         self.view, self._search = "all", ""
-        self.mail = MailPage(session, selection)
+        self.mail = MailPage(session, selection, overview)
         self._pages: dict[str, QWidget] = {"opening": frame("paper"), "mail": self.mail}
         for page in self._pages.values():
             self.addWidget(page)
@@ -28,6 +34,12 @@ class PageStack(QStackedWidget):
         session.upgrading.connect(self._turn)
         session.open_failed.connect(self._turn)
         session.changed.connect(self._turn)
+        overview.changed.connect(self._turn)
+
+    @property
+    def page_name(self) -> str:
+        """Of the page that shows the chosen view, once there is mail."""
+        return views()[self.view].page if self.view in views() else "mail"
 
     def go_to(self, view: str) -> None:
         self.view = view
@@ -38,7 +50,7 @@ class PageStack(QStackedWidget):
         self._turn(afresh=True)
 
     def _turn(self, _: object = None, *, afresh: bool = False) -> None:
-        name = self._page_name()
+        name = self._page_to_show()
         if name not in self._pages:
             self._pages[name] = self._make(name)
             self.addWidget(self._pages[name])
@@ -50,12 +62,13 @@ class PageStack(QStackedWidget):
         if page is self.mail and (turning or afresh):
             self.mail.pane.show_view(self.view, self._search)
 
-    def _page_name(self) -> str:
-        name, state = views()[self.view].page, self._session.state
+    def _page_to_show(self) -> str:
+        name, state = self.page_name, self._session.state
         if name == "textbook":
             return name
         if self._session.is_upgrading:
             return "upgrading"
         if state is None:
             return "unopened" if self._session.failure else "opening"
-        return name if state.stats.messages or name == "statistics" else "welcome"
+        has_mail = state.stats.messages or self._overview.counts.get("deleted")
+        return name if has_mail or self._overview.accounts or name == "statistics" else "welcome"

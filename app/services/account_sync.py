@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nbcore.account_values import Account, NoPasswordError, PasswordError, SyncSummary
+from nbcore.account_values import (
+    Account,
+    AccountError,
+    AccountState,
+    NoPasswordError,
+    PasswordError,
+    SyncSummary,
+)
 from nbcore.errors import DamagedLibraryError, HamlightError
 from nbcore.results import Change
 from ..core.session import LibrarySession
@@ -27,6 +34,7 @@ class AccountSync(QObject):
     first_synced = Signal(object)  # Account
     moved = Signal(object, object)  # Account, SyncSummary
     paused = Signal(object)  # the Account in which a burst of spam has paused moving
+    view_wanted = Signal(str)  # the user asks to see some of an account's mail
     password_needed = Signal(object, str)  # Account, and the server's refusal if there was one
 
     def __init__(self, session: LibrarySession) -> None:
@@ -37,11 +45,15 @@ class AccountSync(QObject):
         self._listeners: dict[int, Listener] = {}
         self._passwords: dict[int, str] = {}  # typed since the window opened
         self._paused: set[int] = set()
+        self._stalled: set[int] = set()  # by a failure that the library does not record
         self._never_synced: set[int] = set()
         self._pause = QTimer(self, singleShot=True, interval=MOVE_AFTER_MILLISECONDS)
         self._pause.timeout.connect(self._make_waiting_moves)
         session.leaving.connect(self.stop)
         session.changed.connect(self._library_changed)
+
+    def state_of(self, account: Account) -> AccountState:
+        return "offline" if account.id in self._stalled else account.state
 
     def sync_now(self) -> None:
         for account in self.accounts:
@@ -104,6 +116,10 @@ class AccountSync(QObject):
         account = listener.account
         if self._listeners.get(account.id) is not listener:
             return
+        if isinstance(outcome, SyncSummary | AccountError):
+            self._stalled.discard(account.id)
+        else:
+            self._stalled.add(account.id)
         if isinstance(outcome, SyncSummary):
             self._passed(account, outcome)
         elif isinstance(outcome, PasswordError):
@@ -114,10 +130,7 @@ class AccountSync(QObject):
             self._say(account.id, str(outcome))
             self._session.failed.emit(outcome)
         elif isinstance(outcome, HamlightError):
-            trouble = tr("{error} Hamlight will try again.").format(error=outcome)
-            if trouble != self.activity[account.id]:
-                self._session.notify(trouble, tr("Try Now"), self.sync_now)
-            self._say(account.id, trouble)
+            self._say(account.id, tr("{error} Hamlight will try again.").format(error=outcome))
         else:
             self._say(account.id, tr("Stopped by an unexpected error."))
             self._session.failed.emit(outcome)

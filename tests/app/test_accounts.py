@@ -2,8 +2,6 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from app.services import account_sync as sync
@@ -64,7 +62,11 @@ def fill_in(form, server, password):
 
 
 def test_an_account_from_adding_to_putting_a_message_back(user, mail, trained):
-    mail.deliver(spam("<b>Prize</b>"), spam("Wanted"), ham("Lunch"))
+    mail.deliver(
+        spam("<b>Prize</b>"),
+        mailbag.message("Wanted", " ".join(mailbag.SPAM_WORDS[:12] * 2)),
+        ham("Lunch"),
+    )
     mail.deliver(ham("Hello", to="ana@example.org"), folder="Outgoing")
     settings = open_settings(user, "Accounts")
     driver.click(settings, "Add Account…")
@@ -83,22 +85,17 @@ def test_an_account_from_adding_to_putting_a_message_back(user, mail, trained):
     assert mail.subjects(JUNK) == []
 
     driver.click(settings, "Move Spam to Junk…")
-    preview = dialog_saying(user, "2 messages would move")
-    unticked = column(preview.table, 1).index("Wanted")
-    preview.table.setCurrentItem(preview.table.topLevelItem(unticked))
-    QTest.keyClick(preview.table, Qt.Key.Key_Space)
-    driver.click(preview, "Turn Moving On")
+    wait_for(user.window, "2 messages would move")
+    user.activate()
+    if user.subject != "Wanted":
+        user.press("J")
+    user.press("H")
+    user.click("Turn Moving On")
     wait_for(user.window, "Moved 1 message to Junk.")
     assert mail.subjects(JUNK) == ["<b>Prize</b>"]
+    driver.wait_until(lambda: user.count_of("Moved to Junk") == "1 message, 1 new")
 
-    driver.click(settings, "Show Moves…")
-    log = dialog_saying(user, "Moves in")
-    driver.wait_until(lambda: column(log.table, 2) == ["<b>Prize</b>"])
-    driver.click(log, "Put Back in Inbox")
-    driver.wait_until(lambda: column(log.table, 3) == ["Inbox", JUNK])
-    assert mail.subjects(JUNK) == []
-    driver.click(log, "Close")
-
+    settings = open_settings(user, "Accounts")
     driver.click(settings, "Remove…")
     driver.click(dialog_saying(user, "No mail or label is removed"), "Remove")
     driver.wait_until(lambda: not passwords.recall(mail.server) and not trained.accounts.all())
@@ -142,9 +139,11 @@ def test_a_password_is_asked_for_until_it_is_right(account, open_window):
 def test_a_burst_asks_before_it_moves(account, open_window):
     account.mail.deliver(*mailbag.spam(move_planning.BURST_FLOOR + 5, start=100))
     user = open_window(account.library.path)
-    question = dialog_saying(user, "Unusually much spam")
+    wait_for(user.window, "Paused")
+    user.click("Review…")
+    wait_for(user.window, "25 messages would move")
     assert account.mail.subjects(JUNK) == []
-    driver.click(question, "Move These and Go On")
+    user.click("Move These and Go On")
     driver.wait_until(lambda: account.mail.subjects() == [])
 
 

@@ -1,0 +1,128 @@
+"""Which views there are just now, how much they hold, and what is new in them."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+import nbcore
+from nbcore.account_values import Account
+from nbcore.results import AccountFolder, Change
+from ..preferences import Preference
+from .session import LibrarySession
+from .views import ViewInfo, account_views, views
+
+_MOST_NEW_MOVES = 1000
+
+
+class News(NamedTuple):
+    """What has come into a view since the last look."""
+
+    ids: frozenset[int]
+    mark: int  # how far a look would now reach: a message's id, or in "moved" a move's
+
+
+@dataclass(frozen=True, slots=True)
+class _Contents:
+    accounts: list[Account] = field(default_factory=list)
+    folders: list[AccountFolder] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    moved: frozenset[int] = frozenset()
+    news: dict[str, News] = field(default_factory=dict)
+
+
+class Overview(QObject):
+    changed = Signal()
+
+    def __init__(self, session: LibrarySession) -> None:
+        super().__init__(session)
+        self._session = session
+        self._show(None)
+        session.changed.connect(self._library_changed)
+        session.leaving.connect(lambda: self._show(None))
+
+    def last_look(self, view: str) -> int:
+        return self._look(view).get()
+
+    def note_look(self, view: str, mark: int) -> None:
+        if self._session.state and mark != self.last_look(view):
+            self._look(view).set(mark)
+            self._read()
+
+    def is_offered(self, view: str) -> bool:
+        """Views that most people never fill stay out of the sidebar until they have a use."""
+        if view in ("inbox", "moved") and self.accounts:
+            return True
+        return self.views[view].is_usual or bool(self.counts.get(view))
+
+    def _look(self, view: str) -> Preference[int]:
+        library = hashlib.sha256(os.fsencode(self._session.path or "")).hexdigest()[:16]
+        return Preference(f"looked/{library}/{view}", -1)
+
+    def _library_changed(self, change: Change) -> None:
+        state = self._session.state
+        # A run of clicks is not held up: the rescoring that follows it comes here too.
+        if state and (change & (Change.SOURCES | Change.MESSAGES) or not state.stats.updating):
+            self._read()
+
+    def _read(self) -> None:
+        looks = {view: self.last_look(view) for view in ("inbox", "moved")}
+        self._session.read(lambda library: _contents(library, looks), self._show, key="overview")
+
+    def _show(self, contents: _Contents | None) -> None:
+        if self._session.state is None:
+            contents = None
+        self.is_known = contents is not None
+        contents = contents or _Contents()
+        self.accounts, self.counts, self.moved = contents.accounts, contents.counts, contents.moved
+        self.new = {view: len(news.ids) for view, news in contents.news.items()}
+        self.views: dict[str, ViewInfo] = views() | account_views(self.accounts, contents.folders)
+        has_inbox = self.counts.get("inbox") or any(each.synced for each in self.accounts)
+        if has_inbox and self.last_look("inbox") < 0:  # what was there at the start is no news
+            self._look("inbox").set(contents.news["inbox"].mark)
+        self.changed.emit()
+
+
+def news_in(library: nbcore.Library, view: str, ids: Sequence[int], last_look: int) -> News:
+    if view == "moved":
+        return _new_moves(library, ids, max(last_look, 0))
+    new: Iterable[int] = (id for id in ids if id > last_look) if last_look >= 0 else ()
+    return News(frozenset(new), max(ids, default=max(last_look, 0)))
+
+
+def _new_moves(library: nbcore.Library, ids: Sequence[int], last_look: int) -> News:
+    new, mark = set[int](), 0
+    for account in library.accounts.all():
+        for latest in library.accounts.log(account.id, 1):
+            mark, most = max(mark, latest.id), min(latest.id - last_look, _MOST_NEW_MOVES)
+            log = library.accounts.log(account.id, max(most, 0))
+            new.update(move.message.id for move in log if move.id > last_look)
+    return News(frozenset(new.intersection(ids)), mark)
+
+
+def _contents(library: nbcore.Library, looks: dict[str, int]) -> _Contents:
+    inbox, moved = library.ids("inbox").tolist(), library.ids("moved").tolist()
+    accounts = library.accounts.all()
+    folders = [  # less an account's inbox that is all of Inbox
+        folder
+        for folder in library.accounts.folder_views()
+        if folder.role != "inbox"
+        or len(accounts) > 1
+        or len(library.ids(folder=folder.id)) != len(inbox)
+    ]
+    counts = {
+        "inbox": len(inbox),
+        "moved": len(moved),
+        "learned": len(library.ids("learned")),
+        "deleted": len(library.ids("deleted")),
+    }
+    news = {
+        view: news_in(library, view, ids, looks[view])
+        for view, ids in (("inbox", inbox), ("moved", moved))
+    }
+    return _Contents(accounts, folders, counts, frozenset(moved), news)
