@@ -19,73 +19,11 @@ from imapclient import IMAPClient
 from keyring.backend import KeyringBackend
 
 from nbcore.account_values import Server
+from tests.dovecot_settings import write_settings
 
 PROGRAM = shutil.which("dovecot", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
 PASSWORD = 'correct "hörse" battery'
 JUNK = "Körbchen ✉"  # found by its mark alone
-
-CONFIGURATION = """
-base_dir = {root}/run
-state_dir = {root}/state
-log_path = {root}/log
-protocols = imap
-listen = 127.0.0.1
-ssl = yes
-ssl_cert = <{root}/server.pem
-ssl_key = <{root}/server.pem
-default_login_user = {login_user}
-default_internal_user = {user}
-default_internal_group = {group}
-first_valid_uid = 1
-auth_failure_delay = 0
-mail_location = maildir:~/Maildir
-mail_fsync = never
-mail_max_userip_connections = 100
-mailbox_idle_check_interval = 1s
-{capabilities}
-{passdb}
-userdb {{
-  driver = static
-  args = uid={user} gid={group} home={root}/home/%n
-}}
-namespace inbox {{
-  inbox = yes
-  separator = /
-{mailboxes}
-}}
-service anvil {{
-  chroot =
-  unix_listener anvil-auth-penalty {{
-    mode = 0
-  }}
-}}
-service imap-login {{
-  chroot =
-  inet_listener imap {{
-    port = {starttls_port}
-  }}
-  inet_listener imaps {{
-    port = {tls_port}
-  }}
-}}
-"""
-PASSWORDS = "passdb {{\n  driver = passwd-file\n  args = {root}/users\n}}"
-TOKENS = """
-auth_mechanisms = plain xoauth2
-passdb {{
-  driver = oauth2
-  mechanisms = xoauth2
-  args = {root}/oauth2.conf
-  result_failure = return-fail
-}}
-"""
-INTROSPECTION = """
-introspection_url = {url}
-introspection_mode = post
-username_attribute = username
-active_attribute = active
-active_value = true
-"""
 MAILBOX = '  mailbox "{}" {{\n    special_use = \\{}\n    auto = create\n  }}'
 MARKS = {JUNK: "Junk", "Bin": "Trash", "Outgoing": "Sent", "Archive": "Archive", "Every": "All"}
 USERS = 500
@@ -116,10 +54,10 @@ class Dovecot:
         users = "".join(f"user{n}@example.org:{{PLAIN}}{PASSWORD}\n" for n in range(USERS))
         (self.root / "users").write_text(users, encoding="utf-8")
         self.tls_port, self.starttls_port = free_ports(2)
-        (self.root / "oauth2.conf").write_text(INTROSPECTION.format(url=introspection))
-        settings = CONFIGURATION.format(
-            passdb=((TOKENS if introspection else "") + PASSWORDS).format(root=self.root),
-            root=self.root,
+        write_settings(
+            PROGRAM,
+            self.root,
+            introspection,
             user=self.owner.pw_name,
             group=grp.getgrgid(self.owner.pw_gid).gr_name,
             login_user="dovenull" if as_root else self.owner.pw_name,
@@ -128,7 +66,6 @@ class Dovecot:
             tls_port=self.tls_port,
             starttls_port=self.starttls_port,
         )
-        (self.root / "dovecot.conf").write_text(settings, encoding="utf-8")
         self._numbers = itertools.count()
         self._process = subprocess.Popen(
             [PROGRAM, "-F", "-c", self.root / "dovecot.conf"], process_group=0
