@@ -10,6 +10,9 @@ from nbcore.parsing import WORKER_FLAG
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii" and not hasattr(sys, "frozen"):
+        # Arguments, file names and output are UTF-8 even there, but Python decides as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Nothing here multiplies matrices, and starting OpenBLAS's threads would slow every command.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if sys.argv[1:] == [WORKER_FLAG]:

@@ -1,6 +1,5 @@
 """The `hamlight` command: its options, its list of commands, and how it fails."""
 
-import io
 import os
 import sys
 from collections.abc import Callable
@@ -23,6 +22,7 @@ from nbcore.cli import (
     watches,
 )
 from nbcore.cli.common import inert
+from nbcore.cli.streams import set_up_streams
 from nbcore.errors import DamagedLibraryError, HamlightError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -83,8 +83,7 @@ def run(open_window: Callable[[Path], int]) -> None:
         if ctx.invoked_subcommand is None:
             raise typer.Exit(open_window(ctx.obj))
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal may lack some of mail's scripts
+    set_up_streams()
     try:
         cli(prog_name="hamlight")
     except DamagedLibraryError as error:
