@@ -13,9 +13,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The executable needs a glibc as new as the one that it was built on.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          - os: ubuntu-latest
+            # The executable needs a glibc as new as the one that it was built on: Debian 12's.
+            # The privilege is for the tests' network namespaces.
+            container: { image: "python:3.11-bookworm", options: --init --privileged }
+          - os: windows-latest
+          - os: macos-latest
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     defaults:
       run:
@@ -23,6 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
       - name: Test, lint, build and drive the executable
