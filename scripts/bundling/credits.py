@@ -21,7 +21,7 @@ def third_party_text(files: list[Entry]) -> str:
 
 def _python_notice() -> str:
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    text = Path(folder, "LICENSE.txt").read_text(encoding="utf-8")
+    text = next(Path(folder).glob("LICENSE*.txt")).read_text(encoding="utf-8")  # conda renames it
     return notice(f"Python {platform.python_version()}", text)
 
 
