@@ -4,7 +4,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 PROJECT = Path(SPECPATH)
 BUNDLING = PROJECT / "scripts" / "bundling"
@@ -18,6 +18,7 @@ ICON = (
 )
 
 datas = [(PROJECT / name, name) for name in ("resources", "docs")] + copy_metadata("hamlight")
+datas += collect_data_files("publicsuffixlist", includes=["*.dat"])
 if LINUX:
     font = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"))
     datas += [(font, "fonts"), (BUNDLING / "fonts.conf", "fonts")]

@@ -1,6 +1,8 @@
 """Host names, and the site that each belongs to: the domain that its owner registered."""
 
-import pslr
+from functools import cache
+
+from publicsuffixlist import PublicSuffixList
 
 
 def registered_form(host: str) -> str:
@@ -18,4 +20,10 @@ def site(host: str) -> str:
     """By the Public Suffix List. An IP address, or a name that nobody can register, is its own."""
     name = registered_form(host).strip(".")
     is_address = name[-1:].isdigit() or name.endswith("]")
-    return name if is_address else pslr.privatesuffix(name) or name
+    return name if is_address else _suffixes("xn--" in name).privatesuffix(name) or name
+
+
+@cache
+def _suffixes(with_other_scripts: bool) -> PublicSuffixList:
+    """Spelling the other scripts' suffixes in ASCII triples the list's loading time."""
+    return PublicSuffixList(accept_encoded_idn=with_other_scripts)

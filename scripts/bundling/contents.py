@@ -51,7 +51,7 @@ _FROM_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
 _ALSO_BUNDLED = ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0", "libxcb.so.1")
 # Not every library: strip breaks some whose wheels were patched after linking, as NumPy's were.
 _WITH_SYMBOLS = re.compile(
-    r"libpython|lib-dynload|zstandard|pypff|cryptography|selectolax|apsw|chardet|mypyc|pslr"
+    r"libpython|lib-dynload|zstandard|pypff|cryptography|selectolax|apsw|chardet|mypyc"
     r"|libicu(uc|i18n)|numpy/random|_cffi_backend"
 )
 _UNDER_THE_GPL = re.compile(

@@ -6,10 +6,12 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from setup_steps.requirements import unmet_requirement
+
 PROJECT = Path(__file__).resolve().parents[2]
 
-if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip could say so
-    sys.exit("Hamlight needs Python 3.11 or newer, and this is " + sys.version.split()[0])
+if unmet_requirement():  # pip would only say that it finds no matching version
+    sys.exit(unmet_requirement())
 
 
 def say(text: str) -> None:

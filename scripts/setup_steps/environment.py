@@ -28,7 +28,8 @@ def prepare(extra: str = "") -> None:
     if not stamp.exists() or stamp.read_text() != wanted:
         say(f"Installing Python packages into {_FOLDER}")
         target = f".[{extra}]" if extra else "."
-        must_run(program("python"), "-m", "pip", "install", "-q", "-c", _PINS.name, "-e", target)
+        pip = (program("python"), "-m", "pip", "install", "--quiet", "--only-binary=:all:")
+        must_run(*pip, "--constraint", _PINS.name, "--editable", target)
         stamp.write_text(wanted)
 
 

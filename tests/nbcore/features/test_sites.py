@@ -12,6 +12,7 @@ from nbcore.features.sites import site
         ("login.thief.pages.dev", "thief.pages.dev"),
         ("www.go.de", "go.de"),
         ("www.bücher.example", "xn--bcher-kva.example"),
+        ("www.shop.公司.cn", "shop.xn--55qx5d.cn"),
         ("192.0.2.7", "192.0.2.7"),
         ("[192.0.2.7]", "[192.0.2.7]"),
         ("co.uk", "co.uk"),
