@@ -15,6 +15,8 @@ from nbcore.export.exporting import export
 from nbcore.features.analysed import AnalysedMessage
 from nbcore.features.vectors import vectors_of
 from nbcore.mail import Message, parse
+from nbcore.mail.layout import read_shape
+from nbcore.mail.shape import Piece
 from nbcore.models.verdicts import thresholds_at
 from nbcore.operations import deleting, importing, labelling, removing, undo, upgrading, upkeep
 from nbcore.operations.accounts import Accounts
@@ -346,6 +348,14 @@ class Library:
     def read(self, id: int) -> Message:
         with self._snapshot():
             return parsed.message(self._db, *self._core.existing([id]))
+
+    def shape(self, id: int, with_pictures: bool = False) -> list[Piece]:
+        """How a message's text is laid out. It is worked out afresh, for the reader."""
+        with self._snapshot():
+            message = self.read(id)
+            if not (message.markup or any(part.startswith("image/") for part in message.parts)):
+                return []
+            return read_shape(self.raw(id), message.text, with_pictures)
 
     def locations(self, id: int) -> list[Location]:
         """Where a message is or was, in the order found."""

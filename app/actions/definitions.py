@@ -17,6 +17,7 @@ from ..theme.painting import icon
 from ..wording import tr
 from .dialogs import Dialogs
 from .labelling import Labelling
+from .reading import ReadingActions
 
 Key = QKeySequence.StandardKey
 Condition = Callable[[], object]
@@ -39,6 +40,7 @@ class Actions(QObject):
         self._conditions: dict[QAction, Condition] = {}
         self.labelling = Labelling(session, selection, window)
         self.dialogs = Dialogs(session, selection, switcher, services, window)
+        self.reading = ReadingActions(window, navigator.sidebar, self._add)
         self._define_file(switcher, services)
         self._define_edit()
         self._define_view()
@@ -123,6 +125,12 @@ class Actions(QObject):
         self.ham = add(tr("&Ham"), partial(mark, "ham"), "H", "ham", chosen)
         self.no_label = add(tr("&No Label"), partial(mark, None), "U", "unlabelled", chosen)
         self.skip = add(tr("Sk&ip"), None, "N", "skip", lambda: chosen() and not self._is_listing())
+        self.source = add(
+            tr("Headers and S&ource"),
+            self.reading.show_source,
+            "Ctrl+U",
+            when=lambda: chosen() and len(self._selection.ids) == 1,
+        )
         self.remove = add(tr("&Remove…"), self.labelling.remove, "Del", when=chosen)
         self.spam.setToolTip(tr("Label as spam: mail that you do not want (S)"))
         self.ham.setToolTip(tr("Label as ham: mail that you want (H)"))

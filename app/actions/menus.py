@@ -33,11 +33,13 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
         actions.views,
         [sorting, actions.update_list],
         [actions.next, actions.previous],
+        actions.reading.panes,
+        actions.reading.zooms,
     )
     _fill(
         bar.addMenu(tr("&Message")),
         [actions.spam, actions.ham, actions.no_label, actions.skip],
-        [rules],
+        [rules, actions.source],
         [actions.remove],
     )
     _fill(bar.addMenu(tr("&Help")), [actions.manual, actions.shortcuts], [actions.about])

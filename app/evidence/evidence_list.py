@@ -92,7 +92,7 @@ class EvidenceDelegate(QStyledItemDelegate):
         painter.setFont(self._fonts.get(row.kind, option.font))
         painter.setPen(colours().muted if is_inner else colours().text)
         painter.drawText(area, RIGHT, signed(row.weight))
-        area.setRight(area.right() - option.fontMetrics.horizontalAdvance("+00.00") - 4)
+        area.setRight(area.right() - option.fontMetrics.horizontalAdvance("+00.00") - 10)
         longest = max(abs(other.weight) for other in self._list.rows) or 1
         bar = QRectF(area.right() - BAR_WIDTH, area.center().y() - 4, BAR_WIDTH, 8)
         paint_diverging_bar(painter, bar, row.weight / longest)

@@ -32,7 +32,7 @@ class MailPage(PaneSplitter):
             return
         ids = self.pane.list.selected_ids()
         self._selection.select(ids)
-        self.reader.open(ids[0] if len(ids) == 1 else None)
+        self.reader.open(ids[0] if len(ids) == 1 else None, self.pane.query().search)
         if len(ids) == 1:
             return
         self._right.setCurrentWidget(self._summary)

@@ -1,37 +1,28 @@
 """Prepares a subject or a body for display, off the GUI thread.
 
-Evidence counts code points in the message. Qt counts UTF-16 units in what is shown, which also
-holds a marker after each link. A `DisplayText` converts between the two.
+Evidence counts code points in the message. Qt counts UTF-16 units in what is shown, which gains
+hosts, pictures and cells, and loses blank lines. A `DisplayText` converts between the two.
 """
+
+from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QUrl
+from nbcore.results import Evidence, Span
+from .items import Edit, Item, Run, units
 
-from nbcore.results import Evidence
+if TYPE_CHECKING:
+    from nbcore.mail import Link
+    from nbcore.mail.shape import Styled
 
-MOST_LINKS = 500
 LONGEST_WORD = 2000
-BARE_ADDRESS = re.compile(r"""https?://[^\s<>"]*[^\s<>"'.,;:!?)\]]""")
-# Mail programs wrap at 72 to 78 columns. What follows must be no list item, label or address.
-FULL_LINE = re.compile(r"^([^\s>|].{57,79})\n(?![\w-]{1,30}:|\w[.)] )(?=(\w))", re.MULTILINE)
-LAID_OUT = re.compile(r"\t| {3}|://")
 TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
-# Direction overrides could make a link's marker read backwards, and Qt merges "\r" with "\n".
-UNSAFE = re.compile("[\r\u202d\u202e]")
-
-
-class Anchor(NamedTuple):
-    """A link as shown: its text from `start`, then its marker from `marker` to `end`."""
-
-    start: int
-    marker: int
-    end: int
-    url: str
+# Direction overrides could make a link's host read backwards, and Qt merges "\r" with "\n".
+# It takes the rest for its own frames and pictures, or for byte-order marks.
+UNSAFE = re.compile("[\r\u202d\u202e\ufdd0\ufdd1\ufffc\ufeff\ufffe]")
 
 
 class Highlight(NamedTuple):
@@ -43,74 +34,67 @@ class Highlight(NamedTuple):
 
 
 class DisplayText:
-    def __init__(self, text: str, limit: int, links: Iterable[tuple[int, int, str]] = ()) -> None:
-        self.left_out = max(len(text) - limit, 0)
-        text = _unwrapped(UNSAFE.sub("\u200b", text[:limit]))
-        self._length = len(text)
+    def __init__(
+        self,
+        text: str,
+        edits: Iterable[Edit] = (),
+        links: Sequence[Link] = (),
+        styles: Sequence[Styled] = (),
+    ) -> None:
+        """Links and styles are in order. An edit within what another has replaced only adds."""
+        self.text = text = UNSAFE.sub("\u200b", text)
         self.has_endless_word = max(map(len, re.split("[ \t\n]", text))) > LONGEST_WORD
-        marked = _with_markers(text, links)
+        self.items: list[Item] = []
+        self._links, self._styles = links, styles
         self._wide = [match.start() for match in TWO_UNITS.finditer(text)]
-        self._marker_places = [end for _, end, _, _ in marked]
-        self._marker_units = [0, *accumulate(len(marker) for _, _, _, marker in marked)]
-        pieces, previous = [], 0
-        self.anchors = []
-        for count, (start, end, url, marker) in enumerate(marked):
-            pieces += [text[previous:end], marker]
-            previous = end
-            place = end + bisect_left(self._wide, end) + self._marker_units[count]
-            first = min(self._start(start), place)
-            self.anchors.append(Anchor(first, place, place + len(marker), url))
-        self.shown = "".join([*pieces, text[previous:]])
+        self._cuts = sorted({edge for span in (*links, *styles) for edge in span[:2]})
+        self._kept: list[tuple[int, int, int]] = []  # a span of the text, and where it is shown
+        self._length = done = 0
+        for edit in sorted(edits, key=lambda edit: (edit.start, edit.order)):
+            self._keep(done, edit.start)
+            for item in edit.items:
+                self._add(item)
+            done = max(done, edit.end)
+        self._keep(done, len(text))
 
     def highlights(self, evidence: Iterable[Evidence]) -> list[Highlight]:
         """Every place where this evidence is in sight, in reading order."""
         found = [
-            Highlight(self._start(start), self._end(min(end, self._length)), item)
+            Highlight(*shown, item)
             for item in evidence
-            for start, end in item.spans
-            if start < self._length
+            for span in item.spans
+            if (shown := self.shown_at(span))
         ]
         return sorted(found, key=lambda highlight: highlight.start)
 
-    def _start(self, point: int) -> int:
-        markers = self._marker_units[bisect_right(self._marker_places, point)]
-        return point + bisect_left(self._wide, point) + markers
+    def shown_at(self, span: Span) -> Span | None:
+        first = bisect_right(self._kept, span[0], key=lambda kept: kept[1])
+        last = bisect_left(self._kept, (span[1],)) - 1
+        if first > last:
+            return None
+        return self._place(first, span[0]), self._place(last, span[1])
 
-    def _end(self, point: int) -> int:
-        markers = self._marker_units[bisect_left(self._marker_places, point)]
-        return point + bisect_left(self._wide, point) + markers
+    def _place(self, number: int, point: int) -> int:
+        start, end, shown = self._kept[number]
+        point = min(max(point, start), end)
+        wide = bisect_left(self._wide, point) - bisect_left(self._wide, start)
+        return shown + point - start + wide
 
+    def _keep(self, start: int, end: int) -> None:
+        if start >= end:
+            return
+        self._kept.append((start, end, self._length))
+        cuts = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
+        for stop in (*cuts, end):
+            link = self._links[bisect_left(self._links, (start + 1,)) - 1] if self._links else None
+            at = bisect_left(self._styles, (start + 1,)) - 1
+            look = self._styles[at].look if at >= 0 and start < self._styles[at].end else 0
+            url = link.url if link and link.start <= start < link.end else ""
+            self._add(Run(self.text[start:stop], look, url))
+            start = stop
 
-def _unwrapped(text: str) -> str:
-    """Join prose that its sender wrapped, or a narrow pane would wrap it again into rags.
-
-    A space takes each line end's place, so no position moves.
-    """
-
-    def join(found: re.Match[str]) -> str:
-        line, following = found.groups()
-        last = line.rstrip()[-1]
-        goes_on = following.islower() or (following.isupper() and (last.islower() or last == ","))
-        return f"{line} " if goes_on and not LAID_OUT.search(line) else found[0]
-
-    return FULL_LINE.sub(join, text)
-
-
-def _with_markers(
-    text: str, links: Iterable[tuple[int, int, str]]
-) -> list[tuple[int, int, str, str]]:
-    """Each link in order, with the marker that says where it really goes."""
-    anchors = [link for link in links if link[1] <= len(text)][:MOST_LINKS]
-    bare = [(*match.span(), match[0]) for match in BARE_ADDRESS.finditer(text)][:MOST_LINKS]
-    # Where an anchor's text is itself an address, the anchor is the truth.
-    bare = [link for link in bare if not any(a[0] < link[1] and link[0] < a[1] for a in anchors)]
-    marked, previous = [], ""
-    for start, end, url in sorted(anchors + bare, key=lambda link: link[1]):
-        address = QUrl(url)
-        host = address.host(QUrl.ComponentFormattingOption.FullyEncoded) or address.scheme()
-        if start < end or host != previous:  # a row of linked images needs only one marker
-            plain = text[start:end] == url and not address.userInfo()
-            gap = " " if text[end : end + 1].isalnum() else ""
-            marked.append((start, end, url, "\u00a0↗" if plain else f" ↗\u00a0{host}{gap}"))
-        previous = host
-    return marked
+    def _add(self, item: Item) -> None:
+        if isinstance(item, Run):
+            item = item._replace(text=UNSAFE.sub("\u200b", item.text))
+        self.items.append(item)
+        self._length += units(item)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import nbcore
-from nbcore.results import Evidence, Explanation, ModelName, Row
+from nbcore.results import Evidence, Explanation, ModelName, Row, Span
+from ..wording import tr
 from .display_text import DisplayText, Highlight
+from .terms import found_spans
 
 # Qt lays text out at about a thousand characters a millisecond, on the GUI thread.
 BODY_CHARACTERS = 40_000
@@ -14,18 +17,33 @@ SUBJECT_CHARACTERS = 400
 HEADER_CHARACTERS = 1000
 
 
+class Asked(NamedTuple):
+    """A message, and what of it is shown only on request."""
+
+    id: int
+    pictures: bool = False
+    hidden: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class DisplayedMessage:
     """The parts of a message that no click changes."""
 
-    id: int
+    asked: Asked
     sender_name: str
     sender_address: str
-    recipients: str
+    fields: list[str]  # To, and others where they are there
     date: int | None
     subject: DisplayText
     body: DisplayText
+    left_out: int  # characters
     attachments: list[tuple[str, int]]
+    carried: int  # pictures
+    has_hidden: bool
+
+    @property
+    def id(self) -> int:
+        return self.asked.id
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,19 +57,26 @@ class Assessment:
     explanation: Explanation  # by the model that is chosen
     subject_highlights: list[Highlight]
     body_highlights: list[Highlight]
+    subject_terms: list[Span]  # where the search's words are shown
+    body_terms: list[Span]
 
 
 def load(
-    library: nbcore.Library, message_id: int, model: ModelName, displayed: DisplayedMessage | None
+    library: nbcore.Library,
+    asked: Asked,
+    model: ModelName,
+    search: str,
+    displayed: DisplayedMessage | None,
 ) -> tuple[DisplayedMessage, Assessment] | None:
     """Assess a message, reading it first unless `displayed` is it. None if it has been removed."""
     from nbcore.models import posterior  # not at the top, where it would delay the first paint
 
+    message_id = asked.id
     rows = library.rows([message_id])
     if not rows:
         return None
-    if displayed is None or displayed.id != message_id:
-        displayed = _read(library, message_id)
+    if displayed is None or displayed.asked != asked:
+        displayed = _read(library, asked)
     explanation = library.explain(message_id, model)
     ham, spam = map(posterior, library.thresholds())
     return displayed, Assessment(
@@ -62,23 +87,43 @@ def load(
         explanation,
         displayed.subject.highlights(_in_field(explanation, "subject")),
         displayed.body.highlights(_in_field(explanation, "body")),
+        _terms(search, displayed.subject),
+        _terms(search, displayed.body),
     )
 
 
-def _read(library: nbcore.Library, message_id: int) -> DisplayedMessage:
-    message = library.read(message_id)
+def _read(library: nbcore.Library, asked: Asked) -> DisplayedMessage:
+    from nbcore.mail.addresses import addresses_in
+    from nbcore.mail.headers import find_header
+    from nbcore.mail.shape import Hidden, Picture
+    from .shaping import shaped
+
+    message, shape = library.read(asked.id), library.shape(asked.id, asked.pictures)
+    fields = {
+        tr("To"): message.header("To"),
+        tr("Cc"): message.header("Cc"),
+        tr("Reply to"): message.header("Reply-To"),
+        tr("List"): message.header("List-Id"),
+    }
+    if addresses_in(find_header(message.head, "reply-to")) == [message.sender_address]:
+        del fields[tr("Reply to")]
     return DisplayedMessage(
-        message_id,
+        asked,
         message.sender_name[:HEADER_CHARACTERS],
         message.sender_address[:HEADER_CHARACTERS],
-        message.header("To")[:HEADER_CHARACTERS],
+        [f"{name}: {value[:HEADER_CHARACTERS]}" for name, value in fields.items() if value],
         message.date,
-        DisplayText(message.subject, SUBJECT_CHARACTERS),
-        DisplayText(
-            message.text, BODY_CHARACTERS, [(a.start, a.end, a.url) for a in message.links]
-        ),
+        DisplayText(message.subject[:SUBJECT_CHARACTERS]),
+        shaped(message, shape, BODY_CHARACTERS, asked.hidden),
+        max(len(message.text) - BODY_CHARACTERS, 0),
         [(item.name or item.content_type, item.size) for item in message.attachments],
+        len({each.source for each in shape if isinstance(each, Picture) and each.is_carried}),
+        any(isinstance(each, Hidden) for each in shape),
     )
+
+
+def _terms(search: str, shown: DisplayText) -> list[Span]:
+    return list(filter(None, map(shown.shown_at, found_spans(search, shown.text))))
 
 
 def _in_field(explanation: Explanation, field: str) -> list[Evidence]:

@@ -3,14 +3,18 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..evidence.panel import EvidencePanel
+from ..widgets.dialogs import present
 from ..widgets.splitter import PaneSplitter
-from .loading import Assessment, DisplayedMessage, load
+from .loading import Asked, Assessment, DisplayedMessage, load
 from .message_view import MessageView
+from .options import VERDICT_PANE
+from .source import SourceDialog, read_source
 
 
 class Reader(PaneSplitter):
@@ -23,19 +27,50 @@ class Reader(PaneSplitter):
         self._session = session
         self._selection = selection
         self._stale = False
-        self._wanted: int | None = None
+        self._wanted: Asked | None = None
+        self._search = ""
         self._displayed: DisplayedMessage | None = None
         self.evidence.model_chosen.connect(self._load)
         self.evidence.list.chosen.connect(self.message.reveal)
+        self.message.footer.pictures_toggled.connect(partial(self._ask_for, pictures=True))
+        self.message.footer.hidden_toggled.connect(partial(self._ask_for, hidden=True))
+        for keys, pages in (("Space", 1), ("PgDown", 1), ("Shift+Space", -1), ("PgUp", -1)):
+            QShortcut(QKeySequence(keys), self).activated.connect(partial(self._page, keys, pages))
+        self.apply_options()
         session.changed.connect(self._refresh)
         session.leaving.connect(self._forget)
 
-    def open(self, message_id: int | None) -> None:
-        self._wanted = message_id
+    def open(self, message_id: int | None, search: str = "") -> None:
+        if not self._wanted or self._wanted.id != message_id:
+            self._wanted = None if message_id is None else Asked(message_id)
+        self._search = search
         self._load()
+
+    def apply_options(self) -> None:
+        self.message.apply_options()
+        self.evidence.setVisible(VERDICT_PANE.get())
+
+    def show_source(self) -> None:
+        if self._wanted:
+            job = partial(read_source, message_id=self._wanted.id)
+            self._session.read(job, lambda texts: present(SourceDialog(self, *texts)), owner=self)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
+            self._load()
+
+    def _page(self, keys: str, pages: int) -> None:
+        """The keys work wherever the keyboard is, but Space still presses a button."""
+        focused = QApplication.focusWidget()
+        if keys == "Space" and isinstance(focused, QAbstractButton):
+            focused.click()
+        else:
+            self.message.body.turn_page(pages)
+
+    def _ask_for(self, pictures: bool = False, hidden: bool = False) -> None:
+        """Asking again takes it back."""
+        if now := self._wanted:
+            self._wanted = Asked(now.id, now.pictures ^ pictures, now.hidden ^ hidden)
             self._load()
 
     def _forget(self) -> None:
@@ -50,18 +85,22 @@ class Reader(PaneSplitter):
         self._stale = False
         if self._wanted is not None:
             job = partial(
-                load, message_id=self._wanted, model=self.evidence.model, displayed=self._displayed
+                load,
+                asked=self._wanted,
+                model=self.evidence.model,
+                search=self._search,
+                displayed=self._displayed,
             )
             self._session.read(job, self._show, owner=self, key=f"reader {id(self)}")
 
     def _show(self, loaded: tuple[DisplayedMessage, Assessment] | None) -> None:
         state = self._session.state
-        if loaded is None or state is None or loaded[0].id != self._wanted:
+        if loaded is None or state is None or loaded[0].asked != self._wanted:
             return
         displayed, assessment = loaded
         same = self._displayed is not None and self._displayed.id == displayed.id
-        if not same:
-            self.message.show_message(displayed)
+        if self._displayed is None or self._displayed.asked != displayed.asked:
+            self.message.show_message(displayed, same)
         self._displayed = displayed
         self.message.show_assessment(assessment)
         self.evidence.show_verdict(assessment.row, state.stats.needs, assessment.reason)

@@ -1,34 +1,37 @@
-"""Plain text with its evidence tinted.
+"""A message's text with its evidence tinted.
 
 Tints are painted behind the text and are no part of the document, so a click repaints the words in
-sight and lays out nothing. No markup ever reaches the document, so it can load nothing.
+sight and lays out nothing.
 """
 
 from bisect import bisect_left, bisect_right
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import (
+    QFont,
     QHelpEvent,
     QPainter,
     QPaintEvent,
     QPen,
     QResizeEvent,
-    QTextBlockFormat,
-    QTextCharFormat,
     QTextCursor,
     QTextOption,
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
-from nbcore.results import Evidence
+from nbcore.results import Evidence, Span
 from ..evidence.words import describe
 from ..theme.colours import colours
+from ..theme.painting import fill_rounded
 from ..widgets.basic import plain_tip
 from ..wording import tr
 from .display_text import DisplayText, Highlight
-from .tints import tint, tint_level
+from .tints import Scale, tint, tint_level
 
-LINE_SPACING = 4.0
+S = TypeVar("S", Span, Highlight)
+
+SLACK = 1000  # characters: a table's row may begin above the corners, or end below them
 
 
 class TintedText(QTextBrowser):
@@ -36,42 +39,40 @@ class TintedText(QTextBrowser):
 
     def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
+        self._theme = colours()  # that the document was written in
         self.setAccessibleName(name)
         self.setProperty("role", "bare")
         self.setUndoRedoEnabled(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.highlights: list[Highlight] = []
-        self._display_text = DisplayText("", 0)
-        self._strongest = 1.0
+        self.is_tinted = True
+        self._zoomed: QFont | None = None  # a style sheet would reset the widget's own font
+        self.terms: list[Span] = []
+        self._display_text = DisplayText("")
+        self._urls: list[str] = []
+        self._buttons: list[Span] = []
+        self._scale = Scale(1, 0)
         self._found: set[tuple[str, str]] = set()
         self._boxes: dict[tuple[int, int], list[QRectF]] = {}
         self.anchorClicked.connect(self._choose_link)
 
-    def show_text(self, display_text: DisplayText) -> None:
-        self._display_text, self.highlights, self._found = display_text, [], set()
-        self._boxes.clear()
-        self.clear()
-        # For every line, Qt would search the rest of an endless word for a place to break it.
-        wrap = QTextOption.WrapMode
-        self.setWordWrapMode(
-            wrap.WrapAnywhere
-            if display_text.has_endless_word
-            else wrap.WrapAtWordBoundaryOrAnywhere
-        )
-        cursor = QTextCursor(self.document())
-        cursor.beginEditBlock()
-        spacing = QTextBlockFormat()
-        spacing.setLineHeight(LINE_SPACING, spacing.LineHeightTypes.LineDistanceHeight.value)
-        cursor.setBlockFormat(spacing)
-        cursor.insertText(display_text.shown, QTextCharFormat())
-        self._format_links(cursor)
-        cursor.endEditBlock()
-        self.moveCursor(QTextCursor.MoveOperation.Start)
+    def show_text(self, display_text: DisplayText, keep_place: bool = False) -> None:
+        self._display_text, self.highlights, self.terms, self._found = display_text, [], [], set()
+        self._write(keep_place)
 
-    def show_highlights(self, highlights: list[Highlight], strongest: float) -> None:
-        self.highlights, self._strongest = highlights, strongest
+    def show_highlights(self, highlights: list[Highlight], scale: Scale, terms: list[Span]) -> None:
+        self.highlights, self._scale, self.terms = highlights, scale, terms
         self.viewport().update()
+
+    def zoom_to(self, font: QFont) -> None:
+        if font != self._zoomed:
+            self._zoomed = font
+            self._write(keep_place=True)
+
+    def turn_page(self, pages: int) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + pages * (bar.pageStep() - 2 * self.fontMetrics().height()))
 
     def reveal(self, evidence: list[Evidence]) -> None:
         """Outline each place where this evidence stands, and scroll to the first."""
@@ -85,13 +86,13 @@ class TintedText(QTextBrowser):
             bar.setValue(bar.value() + self.cursorRect().y() - self.viewport().height() // 3)
         self.viewport().update()
 
-    def boxes(self, highlight: Highlight) -> list[QRectF]:
-        """Where a mark lies in the document, a box for each line. Glyphs know their direction."""
-        if (highlight.start, highlight.end) not in self._boxes:
-            block = self.document().findBlock(highlight.start)
+    def boxes(self, span: Span) -> list[QRectF]:
+        """Where a span lies in the document, a box for each line. Glyphs know their direction."""
+        if span not in self._boxes:
+            block = self.document().findBlock(span[0])
             origin = self.document().documentLayout().blockBoundingRect(block).topLeft()
             layout, boxes = block.layout(), []
-            start, end = highlight.start - block.position(), highlight.end - block.position()
+            start, end = span[0] - block.position(), span[1] - block.position()
             while start < end and (line := layout.lineForTextPosition(start)).isValid():
                 stop = min(end, line.textStart() + line.textLength())
                 if stop <= start:
@@ -103,14 +104,21 @@ class TintedText(QTextBrowser):
                     QRectF(box.x(), line.y(), box.width(), line.height()).translated(origin)
                 )
                 start = stop
-            self._boxes[highlight.start, highlight.end] = boxes
-        return self._boxes[highlight.start, highlight.end]
+            self._boxes[span] = boxes
+        return self._boxes[span]
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        theme = colours()
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -self.verticalScrollBar().value())
-            for highlight in self._visible_highlights():
+            for span in self._in_sight(self._buttons):
+                for box in self.boxes(span):
+                    fill_rounded(painter, box.adjusted(0, -3, 0, 3), theme.selection, 6)
+            for highlight in self._in_sight(self.highlights):
                 self._paint_highlight(painter, highlight)
+            for span in self._in_sight(self.terms):
+                for box in self.boxes(span):
+                    fill_rounded(painter, box.adjusted(-1, 0, 1, 0), theme.found, 3)
         super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -119,8 +127,8 @@ class TintedText(QTextBrowser):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
-            self._format_links(QTextCursor(self.document()))
+        if event.type() == QEvent.Type.PaletteChange and self._theme is not colours():
+            self._write(keep_place=True)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -132,53 +140,60 @@ class TintedText(QTextBrowser):
         place = QPointF(point.x(), point.y() + self.verticalScrollBar().value())
         tips = [
             describe(highlight.evidence)
-            for highlight in self._visible_highlights()
-            if any(box.contains(place) for box in self.boxes(highlight))
+            for highlight in self._in_sight(self.highlights)
+            if any(box.contains(place) for box in self.boxes(highlight[:2]))
         ][:1]
         if anchor := self.anchorAt(point):
-            url = self._display_text.anchors[int(anchor)].url
+            url = self._urls[int(anchor)]
             tips.append(tr("Link to {address}").format(address=url[:300]))
         return "\n".join(tips)
 
-    def _visible_highlights(self) -> list[Highlight]:
+    def _in_sight(self, spans: list[S]) -> list[S]:
+        if not spans:
+            return []
         area = self.viewport().rect()
         corners = [area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight()]
         places = [self.cursorForPosition(corner).position() for corner in corners]
-        first = bisect_left(self.highlights, min(places), key=lambda each: each.end)
-        return self.highlights[
-            first : bisect_right(self.highlights, max(places), key=lambda each: each.start)
-        ]
+        first = bisect_left(spans, min(places) - SLACK, key=lambda each: each[1])
+        return spans[first : bisect_right(spans, max(places) + SLACK, key=lambda each: each[0])]
 
     def _paint_highlight(self, painter: QPainter, highlight: Highlight) -> None:
         item = highlight.evidence
-        if item.is_telling and (level := tint_level(item.weight, self._strongest)):
+        if self.is_tinted and item.is_telling and (level := tint_level(item.weight, self._scale)):
             colour, line = tint(colours(), level)
             painter.setPen(line)
-            for box in self.boxes(highlight):
+            for box in self.boxes(highlight[:2]):
                 painter.fillRect(box, colour)
                 painter.drawLine(box.bottomLeft(), box.bottomRight())
         if self._is_found(highlight):
             painter.setPen(QPen(colours().accent, 2))
-            for box in self.boxes(highlight):
+            for box in self.boxes(highlight[:2]):
                 painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 3, 3)
 
     def _is_found(self, highlight: Highlight) -> bool:
         return (highlight.evidence.field, highlight.evidence.text) in self._found
 
-    def _format_links(self, cursor: QTextCursor) -> None:
-        for count, anchor in enumerate(self._display_text.anchors):
-            link = QTextCharFormat()
-            link.setAnchor(True)
-            link.setAnchorHref(str(count))
-            _merge(cursor, anchor.start, anchor.marker, link)
-            link.setForeground(colours().accent)
-            _merge(cursor, anchor.marker, anchor.end, link)
+    def _write(self, keep_place: bool) -> None:
+        place = self.verticalScrollBar().value() * keep_place
+        self._theme = colours()
+        self._boxes.clear()
+        self.clear()
+        if not self._display_text.items:
+            self._buttons = []
+            return
+        from .document import DocumentWriter  # not at the top, where it would delay the first paint
+
+        # For every line, Qt would search the rest of an endless word for a place to break it.
+        wrap, is_endless = QTextOption.WrapMode, self._display_text.has_endless_word
+        self.setWordWrapMode(wrap.WrapAnywhere if is_endless else wrap.WrapAtWordBoundaryOrAnywhere)
+        self.document().setDefaultFont(self._zoomed or self.font())
+        writer = DocumentWriter(self.document())
+        writer.write(self._display_text.items)
+        self._urls, self._buttons = writer.urls, writer.buttons
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+        if place:
+            self.document().size()  # lays it all out, or the scroll bar would not reach
+            self.verticalScrollBar().setValue(place)
 
     def _choose_link(self, anchor: QUrl) -> None:
-        self.link_chosen.emit(self._display_text.anchors[int(anchor.toString())].url)
-
-
-def _merge(cursor: QTextCursor, start: int, end: int, look: QTextCharFormat) -> None:
-    cursor.setPosition(start)
-    cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-    cursor.mergeCharFormat(look)
+        self.link_chosen.emit(self._urls[int(anchor.toString())])

@@ -1,5 +1,6 @@
 """The Teach page: one question, one key for each answer, and the unsure pile shrinking."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -134,6 +135,7 @@ def _answer_button(action: QAction) -> QPushButton:
     key = action.shortcut().toString()
     made = button(f"{action.iconText()} ({key})", action.trigger)
     made.setIcon(action.icon())
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or after a click, Space would answer again
     made.setMinimumSize(112, 36)
     made.setEnabled(action.isEnabled())
     action.enabledChanged.connect(made.setEnabled)

@@ -28,6 +28,7 @@ class Colours:
     ham_fill: QColor
     spam_tint: QColor  # behind the strongest words; `text` stays readable on it
     ham_tint: QColor
+    found: QColor  # behind a search's words
 
     def of(self, verdict: Verdict) -> QColor:
         return {"spam": self.spam, "ham": self.ham, "unsure": self.unsure}[verdict]
@@ -53,6 +54,7 @@ LIGHT = Colours(
     ham_fill=QColor("#1585b9"),
     spam_tint=QColor("#ffb585"),
     ham_tint=QColor("#92d2f2"),
+    found=QColor("#fbec5d"),
 )
 
 DARK = Colours(
@@ -72,6 +74,7 @@ DARK = Colours(
     ham_fill=QColor("#42aee3"),
     spam_tint=QColor("#93400d"),
     ham_tint=QColor("#115d84"),
+    found=QColor("#666000"),
 )
 
 

@@ -20,29 +20,31 @@ _META_CHARSET = re.compile(rb"""<meta\s[^<>]*?charset\s*+=[\s"']*+([\w-]++)""", 
 _FORWARDED_FIELDS = ("From", "Date", "Subject")
 
 
-def read_body(parts: list[Part]) -> Passage:
+def read_body(parts: list[Part], shaped: bool = False) -> Passage:
     """What the reader sees of a message. An invitation shows beside whichever text is chosen."""
-    body = _read_part(parts[0])
+    body = _read_part(parts[0], shaped)
     calendars = [part for part in parts if part.content_type in CALENDAR_TYPES]
     if not calendars:
         return body
     return join_passages([body, Passage(in_reading_order(read_invitations(calendars, body.text)))])
 
 
-def _read_part(part: Part) -> Passage:
+def _read_part(part: Part, shaped: bool) -> Passage:
     """What the reader sees of a part and the parts inside it."""
     if not part.children:
-        return _read_text(part) if _is_shown(part) else Passage()
+        return _read_text(part, shaped) if _is_shown(part) else Passage()
     if part.content_type in MESSAGE_TYPES:
-        return join_passages([_forwarded_heading(part.children[0]), _read_part(part.children[0])])
+        inner = part.children[0]
+        return join_passages([_forwarded_heading(inner), _read_part(inner, shaped)])
     if part.content_type == "multipart/alternative":
         # The last is the sender's best, but mail programs show HTML wherever it stands.
         last_first = part.children[::-1]
-        return _first_readable(sorted(last_first, key=_lacks_html))
+        return _first_readable(sorted(last_first, key=_lacks_html), shaped)
     if part.content_type == "multipart/related":
         # The others are the root's resources, and show only where it refers to them.
-        return _first_readable(sorted(part.children, key=lambda child: not _is_root(child, part)))
-    return join_passages([_read_part(child) for child in part.children])
+        root_first = sorted(part.children, key=lambda child: not _is_root(child, part))
+        return _first_readable(root_first, shaped)
+    return join_passages([_read_part(child, shaped) for child in part.children])
 
 
 def list_attachments(parts: list[Part]) -> list[Attachment]:
@@ -77,22 +79,20 @@ def _is_root(part: Part, related: Part) -> bool:
     return bool(start and start in part.head)
 
 
-def _first_readable(parts: list[Part]) -> Passage:
+def _first_readable(parts: list[Part], shaped: bool) -> Passage:
     hidden = 0
     for part in parts:
-        passage = _read_part(part)
+        passage = _read_part(part, shaped)
         hidden = passage.hidden = passage.hidden + hidden
         if not passage.is_blank():
             break
     return passage
 
 
-def _read_text(part: Part) -> Passage:
+def _read_text(part: Part, shaped: bool) -> Passage:
     content = part.content()
     if part.content_type in _HTML_TYPES:
-        from nbcore.mail.html import read_html  # most runs on one message never need it
-
-        return read_html(decode_text(content, _html_charset(part, content)))
+        return _read_html(decode_text(content, _html_charset(part, content)), shaped)
     text, files = without_files(tidy(decode_text(content, part.charset)))
     if files:
         text = tidy(text)
@@ -101,6 +101,16 @@ def _read_text(part: Part) -> Passage:
     elif part.content_type in ("text/enriched", "text/richtext"):
         text = strip_enriched(text)
     return Passage(in_reading_order(text), files=files)
+
+
+def _read_html(source: str, shaped: bool) -> Passage:
+    from nbcore.mail.html import Page, read_html  # most runs on one message never need it
+
+    if not shaped:
+        return read_html(source, Page())
+    from nbcore.mail.html.shaping import ShapedPage
+
+    return read_html(source, ShapedPage())
 
 
 def _html_charset(part: Part, content: bytes) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from nbcore.mail.message import Attachment, Link
+from nbcore.mail.shape import Piece
 
 
 @dataclass(slots=True)
@@ -13,6 +14,7 @@ class Passage:
     markup: list[str] = field(default_factory=list)
     hidden: int = 0
     files: list[Attachment] = field(default_factory=list)  # that were pasted into the text
+    shape: list[Piece] = field(default_factory=list)
 
     def is_blank(self) -> bool:
         return not (self.text or self.images or self.files)
@@ -28,6 +30,10 @@ def join_passages(passages: list[Passage]) -> Passage:
         offset = length + 2 if length and passage.text else length
         whole.links += [
             Link(start + offset, end + offset, url) for start, end, url in passage.links
+        ]
+        whole.shape += [
+            piece._replace(start=piece.start + offset, end=piece.end + offset)
+            for piece in passage.shape
         ]
         whole.images += passage.images
         whole.markup += passage.markup

@@ -38,7 +38,7 @@ UNUSED_MODULES = [
 
 _QT_PLUGINS = re.compile(
     r"/(platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|styles/|iconengines/"
-    r"|imageformats/(lib)?q(svg|ico)\.|platformthemes/libqxdgdesktopportal"
+    r"|imageformats/(lib)?q(svg|ico|jpeg|gif)\.|platformthemes/libqxdgdesktopportal"
     r"|platforminputcontexts/lib(compose|ibus)|wayland-decoration-client/"
     r"|wayland-shell-integration/libxdg-shell)"
 )

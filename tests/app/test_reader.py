@@ -1,20 +1,20 @@
 """The open message, its tints and its evidence."""
 
 import math
-from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QDesktopServices, QHelpEvent, QTextCursor, QTextOption
+from PySide6.QtCore import QBuffer, QEvent, QPoint, Qt
+from PySide6.QtGui import QDesktopServices, QHelpEvent, QImage, QTextCursor, QTextOption
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from app.reader.display_text import DisplayText
+from app.reader.display_text import Highlight
 from app.reader.loading import BODY_CHARACTERS
-from nbcore.results import Evidence
+from app.reader.shaping import unwrapped
+from app.theme.colours import colours
 from tests import mailbag
+from tests.app import driver
+from tests.app.looking import named
 
 HTML = "text/html; charset=utf-8"
 
@@ -38,7 +38,7 @@ def text_of(view, mark):
 
 def box_of(view, word):
     mark = next(mark for mark in view.highlights if text_of(view, mark) == word)
-    return view.boxes(mark)[0].translated(0, -view.verticalScrollBar().value()).toRect()
+    return view.boxes(mark[:2])[0].translated(0, -view.verticalScrollBar().value()).toRect()
 
 
 def colour_behind(view, word):
@@ -70,12 +70,15 @@ def test_a_click_retints_without_touching_the_document(reading):
 
 
 def test_hovering_gives_the_weight_and_where_it_was_seen(reading, trained):
-    body = reading("the jackpot").named("Message text")
+    user = reading("the jackpot")
+    body = user.named("Message text")
     point = box_of(body, "jackpot").center()
     event = QHelpEvent(QEvent.Type.ToolTip, point, body.viewport().mapToGlobal(point))
     QApplication.sendEvent(body.viewport(), event)
     assert "points to spam (+" in QToolTip.text()
     assert f"seen in {trained.words('jackpot')[0].spam} spam, 0 ham" in QToolTip.text()
+    user.press("J")
+    driver.wait_until(lambda: not QToolTip.isVisible())
 
 
 @pytest.mark.parametrize(
@@ -98,18 +101,6 @@ def test_right_to_left_words_are_boxed_from_the_right(reading):
     body = reading("مرحبا بالعالم", "ham").named("Message text")
     first, second = box_of(body, "مرحبا"), box_of(body, "بالعالم")
     assert body.width() / 2 < second.left() < second.right() <= first.left()
-
-
-@given(st.data(), st.text("ab 🎁\né", min_size=1, max_size=30))
-def test_spans_survive_wide_characters_and_link_markers(data, text):
-    cuts = sorted(data.draw(st.sets(st.integers(0, len(text)), min_size=2)))
-    spans = list(pairwise(cuts))
-    links = [(*span, "https://a.test/") for span in spans if data.draw(st.booleans())]
-    display_text = DisplayText(text, 100, links)
-    units = display_text.shown.encode("utf-16-le")
-    marks = display_text.highlights([Evidence("body", "", 1, spans, None, "wording", "")])
-    shown = [units[2 * mark.start : 2 * mark.end].decode("utf-16-le") for mark in marks]
-    assert shown == [text[start:end] for start, end in spans]
 
 
 @pytest.mark.parametrize("model", ["Combined", "Multinomial", "Bernoulli", "Logistic"])
@@ -151,9 +142,7 @@ FULL = "We walked along the river as far as the old mill and then turned"
     ],
 )
 def test_prose_that_the_sender_wrapped_flows_again(first, second, joined):
-    assert (
-        DisplayText(f"{first}\n{second}", 999).shown == first + (" " if joined else "\n") + second
-    )
+    assert unwrapped(f"{first}\n{second}") == first + (" " if joined else "\n") + second
 
 
 def test_only_an_endless_word_is_wrapped_anywhere(reading):
@@ -216,3 +205,87 @@ def test_a_huge_message_shows_its_beginning_and_says_so(reading):
     user = reading("a line of words\n" * 20_000)
     assert len(user.named("Message text").toPlainText()) == BODY_CHARACTERS
     assert "characters are not shown" in user.sees
+
+
+def test_hidden_text_shows_on_request_for_this_message_only(reading):
+    user = reading('Hello <span style="display:none">buried words</span>', content_type=HTML)
+    body = user.named("Message text")
+    assert "buried" not in body.toPlainText()
+    user.click("Show Hidden Text")
+    assert body.toPlainText().split() == ["Hello", "buried", "words"]
+    user.press("J", "K")
+    assert "buried" not in body.toPlainText()
+
+
+def test_a_carried_picture_shows_on_request(reading):
+    picture = QImage(900, 90, QImage.Format.Format_RGB32)
+    picture.fill("#00ff00")
+    buffer = QBuffer()
+    picture.save(buffer, "PNG")
+    parts = (
+        '--b\nContent-Type: text/html\n\n<img src="cid:a"><p>Hello\n--b\nContent-Type: image/png\n'
+        "Content-ID: <a>\nContent-Transfer-Encoding: base64\n\n"
+        f"{buffer.data().toBase64().toStdString()}\n--b--"
+    )
+    user = reading(parts, content_type="multipart/related; boundary=b")
+    body = user.named("Message text")
+
+    def green_at(x):
+        return body.viewport().grab().toImage().pixelColor(x, 35).name() == "#00ff00"
+
+    assert not green_at(100)
+    user.click("Show Picture")
+    assert green_at(100)
+    assert not green_at(body.viewport().width() - 5)
+
+
+def test_the_other_addresses_show_when_they_are_there(reading):
+    user = reading("Hi", cc="cy@a.test", reply_to="ed@b.test", list_id="Walks <walks.c.test>")
+    for line in ("Cc: cy@a.test", "Reply to: ed@b.test", "List: Walks <walks.c.test>"):
+        assert line in user.sees
+    user.press("J")
+    assert "Cc:" not in user.sees
+
+
+def test_the_source_shows_as_it_was_stored(reading):
+    user = reading("<b>Hi</b>", content_type=HTML, x_odd="one")
+    user.press("Ctrl+U")
+    source = driver.dialog(user.window)
+    assert "\nX-Odd: one\n" in named(source, "Headers").toPlainText()
+    assert "<b>Hi</b>" in named(source, "Source").toPlainText()
+
+
+def test_highlights_zoom_and_panes_are_switched_and_remembered(reading, open_window, trained):
+    user = reading("casino jackpot")
+    body = user.named("Message text")
+    width = box_of(body, "casino").width()
+    user.press("Ctrl+L", "Ctrl+=", "F8", "F9")
+    user.quit()
+    user = open_window(trained.path)
+    body = user.named("Message text")
+    assert colour_behind(body, "casino") == colours().base
+    assert box_of(body, "casino").width() > width
+    assert "Why" not in user.sees and "Your labels" not in user.sees
+
+
+def test_search_terms_are_marked(reading):
+    user = reading("🎁 A Café invoice, on\nhold. No reinvoice or hold.")
+    user.search('cafe invo "on hold" -zebra')
+    body = user.named("Message text")
+    marked = [text_of(body, Highlight(*span, None)) for span in body.terms]
+    assert marked == ["Café", "invo", "on\u2029hold"]
+
+
+@pytest.mark.parametrize("view", ["All Mail", "Teach"])
+def test_space_and_page_down_scroll_the_message(open_window, library, view):
+    mailbag.add(library, [mailbag.message("Long", "a line\n" * 300)])
+    user = open_window(library.path)
+    user.go_to(view)
+    user.wait()
+    bar = user.named("Message text").verticalScrollBar()
+    user.press("Space")
+    page = bar.value()
+    user.press("PgDown")
+    assert bar.value() == 2 * page > 0
+    user.press("Shift+Space", "PgUp")
+    assert bar.value() == 0

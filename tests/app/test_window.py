@@ -150,7 +150,7 @@ def test_tab_reaches_every_pane_and_each_stop_has_a_name(user):
     }
     assert all(names)
     assert {"Views", "Messages", "Message text", "Evidence", "Search mail"} <= names
-    assert any(name.startswith("Bernoulli model: ") for name in names)
+    assert "Other models" in names
 
 
 @pytest.mark.parametrize("keys", ["Ctrl+6", "Ctrl+8", "Ctrl+9", "Ctrl+,", "Ctrl+I"])

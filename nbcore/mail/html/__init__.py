@@ -1,5 +1,5 @@
 """From HTML to the text, links and images that its reader sees."""
 
-from nbcore.mail.html.render import read_html
+from nbcore.mail.html.render import Page, read_html
 
-__all__ = ["read_html"]
+__all__ = ["Page", "read_html"]

@@ -1,5 +1,7 @@
 """Walks an HTML document and writes down what is visible."""
 
+from collections.abc import Container
+
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from nbcore.mail.direction import OVERRIDE, in_reading_order, turned
@@ -18,6 +20,7 @@ from nbcore.mail.html.style import PAGE, Style, cached_style, is_speck, style_of
 from nbcore.mail.html.stylesheet import Matches, Stylesheet
 from nbcore.mail.html.writer import Writer, single_spaced
 from nbcore.mail.passage import Passage
+from nbcore.mail.shape import Piece
 
 _LISTS = names("ul ol menu dir")
 _CONTAINERS = _LISTS | names("a area blockquote li")
@@ -28,16 +31,21 @@ _MOST_MARKUP = 100
 _LONGEST_NAME = 30
 
 
-def read_html(source: str) -> Passage:
+def read_html(source: str, page: "Page") -> Passage:
     check_nesting(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
-    page = _Page()
     page.walk(tree.root, Stylesheet(read_rules(tree)) or None)
     markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
-    return Passage(page.writer.text(), page.writer.links, page.images, markup, page.hidden)
+    return Passage(
+        page.writer.text(), page.writer.links, page.images, markup, page.hidden, shape=page.shape()
+    )
 
 
-class _Page:
+class Page:
+    # The tags that `_open` and `_close` are called for.
+    opened: Container[str] = _ACTIVE
+    closed: Container[str] = _CONTAINERS
+
     def __init__(self) -> None:
         self.writer = Writer()
         self.images: list[str] = []
@@ -46,12 +54,16 @@ class _Page:
         self._numbers: list[int | None] = []  # the next item's, in each open list
         self._margins: list[str] = []
 
+    def shape(self) -> list[Piece]:
+        """Only a ShapedPage takes the time."""
+        return []
+
     def walk(self, node: LexborNode | None, sheet: Stylesheet | None) -> None:
         """A loop with its own stack, since real mail nests deeper than Python may recurse.
 
         It is the costliest step of parsing, so the commonest cases make no calls.
         """
-        writer, markup = self.writer, self.markup
+        writer, markup, opened, closed = self.writer, self.markup, self.opened, self.closed
         ancestors: list[tuple[LexborNode, str, Style, Matches]] = []
         style = PAGE
         matches = Matches()
@@ -61,7 +73,7 @@ class _Page:
                 if style.gap > writer.gap:
                     writer.gap = style.gap
                 node, tag, style, matches = ancestors.pop()
-                if tag in _CONTAINERS:
+                if tag in closed:
                     self._close(tag)
             elif text := node.text_content:
                 if text.isspace() and not style.preformatted:
@@ -98,7 +110,7 @@ class _Page:
                     if own.shows_text:
                         markup[tag] = None
                         markup |= attributes
-                    if tag in _ACTIVE:
+                    if tag in opened:
                         self._open(tag, attributes, own, css)
                     ancestors.append((node, tag, style, matches))
                     node = node.last_child if own.backwards else node.first_child
