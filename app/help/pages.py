@@ -9,10 +9,13 @@ from markdown_it import MarkdownIt
 
 from .. import resources
 
-# In reading order. The pages for contributors follow these.
+_FOR_CONTRIBUTORS = ("architecture", "building")
+_LINK_FOR_CONTRIBUTORS = re.compile(rf"\[([^\]]+)\]\(({'|'.join(_FOR_CONTRIBUTORS)})\.md[^)]*\)")
+# In reading order. Any others follow these.
 _FIRST = (
     "using",
     "sources",
+    "connecting",
     "connecting",
     "accounts",
     "storage",
@@ -38,11 +41,12 @@ class ManualPage(NamedTuple):
 
 
 def read_pages() -> list[ManualPage]:
-    return [_read(path) for path in sorted(resources.MANUAL.glob("*.md"), key=_place)]
+    paths = sorted(resources.MANUAL.glob("*.md"), key=_place)
+    return [_read(path) for path in paths if path.stem not in _FOR_CONTRIBUTORS]
 
 
 def _read(path: Path) -> ManualPage:
-    markdown = path.read_text(encoding="utf-8")
+    markdown = _LINK_FOR_CONTRIBUTORS.sub(r"\1 (docs/\2.md in the source)", path.read_text("utf-8"))
     return ManualPage(path.name, markdown.partition("\n")[0].lstrip("# "), markdown)
 
 

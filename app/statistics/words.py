@@ -92,9 +92,9 @@ class WordTable(QWidget):
             "QHeaderView::section { padding: 5px 18px 5px 8px; }"
         )
         header = view.header()
-        header.setDefaultSectionSize(self.fontMetrics().averageCharWidth() * 20)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(_WORD, QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(_BAR, QHeaderView.ResizeMode.Stretch)
+        header.setStretchLastSection(False)
         header.setSortIndicator(_WEIGHT, Qt.SortOrder.DescendingOrder)
         view.setSortingEnabled(True)
         view.activated.connect(self._show_messages)

@@ -15,7 +15,10 @@ class SampleBanner(QFrame):
         self.setProperty("role", "banner")
         text = ElidedLabel()
         text.setText(
-            tr("This is sample mail. Nothing that you do here is kept, or trains your own filter.")
+            tr(
+                "This is sample mail, and nothing here is kept. "
+                "Press S on spam and H on mail that you would want, and watch it learn."
+            )
         )
         layout = QHBoxLayout(self)
         layout.setContentsMargins(16, 3, 10, 3)

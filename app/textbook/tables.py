@@ -19,7 +19,8 @@ class _TextbookTable(QTreeWidget):
         self.setHeaderLabels(headings)
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
-        self.setStyleSheet("QTreeView::item { padding: 5px 14px 5px 3px; }")
+        self.setStyleSheet("QTreeView::item { padding: 5px 10px 5px 3px; }")
+        self.header().setDefaultSectionSize(40)  # the least that the last column stretches from
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
 
@@ -27,9 +28,6 @@ class StepTable(_TextbookTable):
     def __init__(self) -> None:
         headings = [tr("Step"), tr("Spam"), tr("Log"), tr("Ham"), tr("Log")]
         super().__init__(tr("Calculation"), headings)
-        self.header().setStretchLastSection(False)
-        for column in (1, 3):
-            self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def show_calculation(self, calculation: Calculation) -> None:
         self.clear()
@@ -72,6 +70,6 @@ def _name(step: Step) -> str:
         "absent": tr("No “{word}”"),
         "more present": tr("{n} more words"),
         "more absent": tr("{n} more absent words"),
-        "product": tr("Product, and log sum"),
+        "product": tr("Product"),
     }
     return names[step.kind].format(word=step.word, n=number(step.times))

@@ -1,6 +1,7 @@
 """Icons, fonts and bars, drawn the same way everywhere."""
 
 from functools import cache
+from itertools import product
 
 from PySide6.QtCore import (
     QEasingCurve,
@@ -23,6 +24,7 @@ from .colours import colours
 Index = QModelIndex | QPersistentModelIndex  # what Qt hands to models and delegates
 
 GLIDE_MILLISECONDS = 320
+ICON_SIZES = (16, 20)  # in menus and buttons, and in the toolbar
 DISABLED_ICON = QColor(125, 129, 143, 100)
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
@@ -33,11 +35,14 @@ def icon(name: str) -> QIcon:
     """One of resources/icons/ui, whose mid-tones show on both themes."""
     made = QIcon(str(resources.path(f"icons/ui/{name}.svg")))
     # Qt's own disabled look is lighter, which in the dark theme reads as more enabled.
-    faded = made.pixmap(QSize(60, 60), 1.0)
-    with QPainter(faded) as painter:
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(faded.rect(), DISABLED_ICON)
-    made.addPixmap(faded, QIcon.Mode.Disabled)
+    # It takes a picture in place of that look only if the size is exact.
+    ratios = {screen.devicePixelRatio() for screen in QApplication.screens()}
+    for size, ratio in product(ICON_SIZES, ratios):
+        faded = made.pixmap(QSize(size, size), ratio)
+        with QPainter(faded) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+            painter.fillRect(faded.rect(), DISABLED_ICON)
+        made.addPixmap(faded, QIcon.Mode.Disabled)
     return made
 
 

@@ -3,10 +3,10 @@ import re
 import pytest
 from PySide6.QtCore import QUrl
 
-from app import resources
 from app.help.about import AboutDialog
 from app.help.manual import ManualWindow
-from app.help.pages import read_pages
+from app.help.pages import ManualPage, read_pages
+from app.resources import MANUAL
 from tests.app.driver import dialog, shown_text
 from tests.app.looking import named
 
@@ -29,21 +29,24 @@ def test_about_gives_the_version_and_the_licences(qtbot):
     assert "\npytest " not in licences
 
 
-def test_the_manual_lists_every_page(manual):
-    assert named(manual, "Pages").count() == len(list(resources.MANUAL.glob("*.md")))
+def test_the_manual_leaves_out_the_pages_for_contributors(manual):
+    pages = named(manual, "Pages")
+    titles = {pages.item(row).text() for row in range(pages.count())}
+    assert "Using Hamlight" in titles
+    assert titles.isdisjoint({"Architecture", "Building and testing"})
 
 
 def test_searching_opens_a_page_at_the_words(qtbot, manual):
-    qtbot.keyClicks(named(manual, "Search the manual"), "DEBOOTSTRAP")
-    assert named(manual, "Manual page").textCursor().selectedText() == "debootstrap"
+    qtbot.keyClicks(named(manual, "Search the manual"), "condstore")
+    assert named(manual, "Manual page").textCursor().selectedText() == "CONDSTORE"
     qtbot.keyClicks(named(manual, "Search the manual"), "zzz")
     assert "No page mentions that." in shown_text(manual)
 
 
 def test_a_link_leads_to_its_heading(manual):
     browser = named(manual, "Manual page")
-    browser.anchorClicked.emit(QUrl("building.md#what-has-been-run"))
-    assert named(manual, "Pages").currentItem().text() == "Building and testing"
+    browser.anchorClicked.emit(QUrl("commands.md#python"))
+    assert "from nbcore import Library" in browser.toPlainText()
     assert browser.verticalScrollBar().value() > 0
 
 
@@ -53,8 +56,10 @@ def test_a_link_to_the_web_shows_its_address_first(manual):
 
 
 def test_every_link_between_pages_leads_somewhere():
-    pages = {page.name: page.html() for page in read_pages()}
-    for name, html in pages.items():
-        for target, anchor in re.findall(r'href="([^":#]*)#?([^":]*)"', html):
-            assert (target or name) in pages, f"{name} links to {target}"
-            assert not anchor or f'id="{anchor}"' in pages[target or name], f"{name}: #{anchor}"
+    every = [ManualPage(path.name, "", path.read_text("utf-8")) for path in MANUAL.glob("*.md")]
+    for shelf in (every, read_pages()):
+        pages = {page.name: page.html() for page in shelf}
+        for name, html in pages.items():
+            for target, anchor in re.findall(r'href="([^":#]*)#?([^":]*)"', html):
+                assert (target or name) in pages, f"{name} links to {target}"
+                assert not anchor or f'id="{anchor}"' in pages[target or name], f"{name}: #{anchor}"

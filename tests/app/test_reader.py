@@ -265,7 +265,8 @@ def test_highlights_zoom_and_panes_are_switched_and_remembered(reading, open_win
     body = user.named("Message text")
     assert colour_behind(body, "casino") == colours().base
     assert box_of(body, "casino").width() > width
-    assert "Why" not in user.sees and "Your labels" not in user.sees
+    assert "Why" not in user.sees
+    assert not user.window.navigator.sidebar.isVisible()
 
 
 def test_search_terms_are_marked(reading):
