@@ -13,6 +13,7 @@ from nbcore import query, steps
 from nbcore.errors import DamagedLibraryError, HamlightError, LimitError
 from nbcore.export.exporting import export
 from nbcore.features.analysed import AnalysedMessage
+from nbcore.features.provenance import Provenance
 from nbcore.features.vectors import vectors_of
 from nbcore.mail import Message, parse
 from nbcore.mail.layout import read_shape
@@ -280,7 +281,8 @@ class Library:
                 ids = self.ids(None if order == "score" else "unlabelled", among)
                 stale = self._core.scores.stale(ids)
             yield from upkeep.renew_scores(self._core, stale)
-        return self.ids(only, search, order, descending=order in ("date", "arrived", "score"))
+        descending = only == "doubtful" or order in ("date", "arrived", "score")
+        return self.ids(only, search, order, descending)
 
     def ids(
         self,
@@ -295,6 +297,8 @@ class Library:
         _require_one_of(order, Order)
         with self._snapshot():
             ids = self._core.views.ids(only, search, order, folder)
+            if only == "doubtful":
+                ids = self._core.questions.doubtful(ids)[::-1]
         return ids[::-1] if descending else ids
 
     def rows(self, ids: Iterable[int]) -> list[Row]:
@@ -325,7 +329,7 @@ class Library:
     def doubtful_labels(self, limit: int = 100) -> list[Row]:
         """The messages whose labels the rest of the evidence contradicts."""
         with self._snapshot():
-            return self.rows(self._core.questions.doubtful(limit))
+            return self.rows(self.ids("doubtful")[:limit])
 
     def stats(self) -> Stats:
         with self._snapshot():
@@ -377,7 +381,7 @@ class Library:
         with self._snapshot():
             if isinstance(message, bytes):
                 read = parse(message)
-                source, analysed = "", AnalysedMessage(read, vectors_of([read])[0])
+                source, analysed = "", AnalysedMessage(read, vectors_of([Provenance(read)])[0])
             else:
                 source = self.locations(message)[0].source
                 analysed = self._core.state.analysed(int(message))

@@ -8,13 +8,36 @@ from typing import Any, Literal, NamedTuple
 
 Label = Literal["spam", "ham"]
 Verdict = Literal["spam", "ham", "unsure"]
-View = Literal["spam", "ham", "unsure", "unlabelled", "inbox", "moved", "learned", "deleted"]
+View = Literal[
+    "spam", "ham", "unsure", "unlabelled", "inbox", "moved", "learned", "deleted", "doubtful"
+]
 Order = Literal["date", "arrived", "score", "teach", "sender", "subject", "label"]
 ModelName = Literal["combined", "multinomial", "bernoulli", "logistic"]
 ImportLabel = Literal["auto", "spam", "ham", "none"]
 Origin = Literal["folder", "flag", "click"]
 ActionKind = Literal["mark", "import", "reset", "rule", "delete", "undelete"]
 ExportFormat = Literal["mbox", "maildir", "eml"]
+WarningCode = Literal[
+    "forged-sender",
+    "known-name",
+    "look-alike-domain",
+    "disguised-letters",
+    "diverted-reply",
+    "deceptive-link",
+    "risky-attachment",
+]
+# Mail with one of these is never called ham.
+IMPERSONATIONS = frozenset({"forged-sender", "known-name", "look-alike-domain"})
+# Why a verdict is unsure, where the score is not the reason.
+Hold = Literal[
+    "one-class",
+    "few-labels",
+    "narrow-ham",
+    "reply",
+    "correspondent",
+    "unverified",
+    "impersonation",
+]
 Span = tuple[int, int]
 Group = Literal["wording", "sender", "links", "route", "format"]  # of evidence
 # The phrases for evidence that tells a person nothing by itself.
@@ -57,6 +80,8 @@ class Score:
     p_spam: float
     log_odds: float
     rule: str | None  # the address or domain whose sender rule decided the verdict
+    held: Hold | None
+    warnings: tuple[WarningCode, ...]
 
 
 def fields_of(score: Score) -> dict[str, Any]:
@@ -129,11 +154,12 @@ class Explanation(Score):
 
 @dataclass(frozen=True, slots=True)
 class Needs:
-    """What the filter still wants before it gives verdicts."""
+    """What the filter still wants before it gives verdicts freely."""
 
     spam: int  # more spam labels
     ham: int  # more ham labels
-    teach: int  # more Teach answers, or else a folder of ham, before any `spam` verdict
+    teach: int  # Teach answers about large senders that are unlike the ham so far
+    variety: bool = False  # more ham, from more senders, or much spam will be left unsure
 
 
 @dataclass(frozen=True, slots=True)

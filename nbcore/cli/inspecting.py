@@ -24,6 +24,7 @@ from nbcore.cli.common import (
 )
 from nbcore.errors import DamagedLibraryError, SourceError
 from nbcore.results import Explanation, Order, Row, Score, Skipped, View, fields_of
+from nbcore.scoring.reasons import WARNINGS
 from nbcore.sources import RawMessage, find_folders, read_stream
 
 _EVIDENCE_SHOWN = 20
@@ -48,7 +49,7 @@ def list_messages(
                 continue
             print(
                 f"{row.id:>7}  {(row.date or '')[:10]:10}  {row.label or '-':4}  {_verdict(row)}"
-                f"  {inert(row.sender, 30)}  {inert(row.subject)}"
+                f"  {inert(row.sender, 30)}  {inert(row.subject)}{_warned(row)}"
             )
             if text:
                 print(*(f"    {inert(line)}" for line in row.text.split("\n")), "", sep="\n")
@@ -75,7 +76,8 @@ def classify(
             if as_json:
                 print_json(fields_of(result))
             else:
-                print(f"{_verdict(result)}  {inert(result.source)}  {inert(result.subject)}")
+                shown = f"{inert(result.source)}  {inert(result.subject)}"
+                print(f"{_verdict(result)}  {shown}{_warned(result)}")
     if not scored:
         raise SourceError("There was no message to classify.")
 
@@ -116,9 +118,11 @@ def stats(ctx: typer.Context, as_json: JsonOption = False) -> None:
         print(f"Verdicts begin after {needs.spam} more spam and {needs.ham} more ham labels.")
     elif needs.teach:
         print(
-            f"No spam verdicts until you have labelled the first {counted(needs.teach, 'message')}"
-            " of `list --order teach`, or imported a folder with `--label ham`."
+            f"To catch more spam, label the first {counted(needs.teach, 'message')}"
+            " of `list --order teach`."
         )
+    elif needs.variety:
+        print("To catch more spam, label wanted mail from more senders as ham, newsletters too.")
 
 
 def check(
@@ -160,7 +164,12 @@ def _listed(row: Row) -> dict[str, Any]:
 
 
 def _verdict(score: Score) -> str:
-    return f"{score.verdict:6} {score.p_spam:6.1%}"
+    chance = "-" if score.held == "one-class" else f"{score.p_spam:.1%}"
+    return f"{score.verdict:6} {chance:>6}"
+
+
+def _warned(score: Score) -> str:
+    return f"  [{', '.join(score.warnings)}]" if score.warnings else ""
 
 
 def _only_message(path: str) -> RawMessage:
@@ -175,8 +184,13 @@ def _only_message(path: str) -> RawMessage:
 
 def _explanation_lines(explanation: Explanation) -> Iterator[str]:
     yield inert(explanation.subject)
+    yield from (f"Warning: {WARNINGS[code]}" for code in explanation.warnings)
     reason = f", by the rule for {inert(explanation.rule)}" if explanation.rule else ""
-    yield f"{explanation.verdict}{reason}: {explanation.p_spam:.1%} likely to be spam\n"
+    chance = f": {explanation.p_spam:.1%} likely to be spam" * (explanation.held != "one-class")
+    yield explanation.verdict + reason + chance
+    if explanation.held and not explanation.rule:
+        yield explanation.reason
+    yield ""
     for each in explanation.evidence[:_EVIDENCE_SHOWN]:
         seen = "  seen in {} spam, {} ham".format(*each.seen) if each.seen else ""
         yield f"{each.weight:+9.3f}  {inert(each.field, 16)}  {inert(each.text, 36)}{seen}".rstrip()

@@ -10,9 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nbcore.features.excerpt import Excerpt
 from nbcore.features.folding import UNSPACED_GAP, fold, original_spans, readable
+from nbcore.features.provenance import Provenance
 from nbcore.features.tokens import Positions, Tokens
-from nbcore.features.vectors import BODY, BODY_CHARACTERS, SUBJECT, FeatureExtractor, Vector
+from nbcore.features.vectors import (
+    BODY,
+    SUBJECT,
+    SUBJECT_CHARACTERS,
+    FeatureExtractor,
+    Vector,
+    fact_slots,
+)
 from nbcore.features.words import MAX_TEXT_CHARACTERS, WordBag
 from nbcore.mail import Message
 from nbcore.results import Span
@@ -46,7 +55,7 @@ class Attribution(NamedTuple):
 
 def of_features(message: Message, vector: Vector) -> Attribution:
     """Each of the vector's features is split among the tokens that it covers."""
-    extractor = FeatureExtractor([message])
+    extractor = FeatureExtractor([mail := Provenance(message)])
     tokens = extractor.tokens
     feature, token, share = _covered_tokens(extractor, vector)
     is_covered = np.bincount(token, minlength=len(tokens.starts)) > 0
@@ -55,7 +64,8 @@ def of_features(message: Message, vector: Vector) -> Attribution:
     for section, (text, field) in enumerate(extractor.sections):
         own = slice(*tokens.firsts[section : section + 2])
         if section in (SUBJECT, BODY):
-            original = (message.subject, message.text)[section][:BODY_CHARACTERS]
+            subject = Excerpt(message.subject[:SUBJECT_CHARACTERS])
+            original = subject if section == SUBJECT else Excerpt.of(message.text)
             chosen = np.flatnonzero(is_covered[own]) + own.start
             words, which = _words(field.decode(), original, tokens, section, chosen)
             clue_of_token[chosen] = len(clues) + which
@@ -63,7 +73,14 @@ def of_features(message: Message, vector: Vector) -> Attribution:
         else:
             clue_of_token[own] = len(clues)
             clues.append(_header(field, text))
-    return Attribution(clues, feature, clue_of_token[token], share)
+    facts = fact_slots(mail)
+    of_facts = vector.slots.searchsorted(np.fromiter(facts.values(), np.uint32))
+    return Attribution(
+        clues + [Clue(field, text, [], None) for field, text in facts],
+        np.append(feature, of_facts),
+        np.append(clue_of_token[token], len(clues) + np.arange(len(facts))),
+        np.append(share, 1 / np.bincount(of_facts)[of_facts]),  # two facts may share a slot
+    )
 
 
 def of_words(message: Message, bag: WordBag) -> Attribution:
@@ -73,7 +90,9 @@ def of_words(message: Message, bag: WordBag) -> Attribution:
     clues: list[Clue] = []
     for section, field in enumerate(("subject", "body")):
         own = np.arange(*tokens.firsts[section : section + 2])
-        clues += _words(field, texts[section], tokens, section, own[tokens.is_word[own]])[0]
+        clues += _words(field, Excerpt(texts[section]), tokens, section, own[tokens.is_word[own]])[
+            0
+        ]
     numbers = {word: number for number, word in enumerate(bag.spelled())}
     feature = np.array([numbers[each.word or ""] for each in clues], np.int64)
     share = np.array([len(each.spans) for each in clues]) / bag.times[feature]
@@ -101,12 +120,12 @@ def _covered_tokens(
 
 
 def _words(
-    field: str, original: str, tokens: Tokens, section: int, chosen: Positions
+    field: str, original: Excerpt, tokens: Tokens, section: int, chosen: Positions
 ) -> tuple[list[Clue], Positions]:
     """A clue for each distinct token among those chosen, and which of them each token is."""
     starts, ends = tokens.starts[chosen], tokens.ends[chosen]
     offset = tokens.text_starts[section]
-    firsts, lasts = original_spans(original, starts - offset, ends - offset)
+    firsts, lasts = original_spans(original.text, starts - offset, ends - offset)
     spellings, is_word = tokens.spell(starts, ends).tolist(), tokens.is_word[chosen].tolist()
     clues: list[Clue] = []
     numbers: dict[bytes, int] = {}
@@ -114,8 +133,8 @@ def _words(
         number = numbers.setdefault(spellings[place], len(clues))
         if number == len(clues):
             word = spellings[place].decode() if is_word[place] else None
-            clues.append(Clue(field, readable(original[span[0] : span[1]]), [], word))
-        clues[number].spans.append(span)
+            clues.append(Clue(field, readable(original.text[span[0] : span[1]]), [], word))
+        clues[number].spans.append(original.in_whole(span))
     return clues, np.array([numbers[spelling] for spelling in spellings], np.int64)
 
 

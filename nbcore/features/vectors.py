@@ -8,26 +8,30 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nbcore.features.excerpt import Excerpt
+from nbcore.features.facts import Fact, facts
 from nbcore.features.folding import fold
-from nbcore.features.headers import usable_fields
+from nbcore.features.provenance import KINDS, Provenance
 from nbcore.features.signals import signals
 from nbcore.features.tokens import Positions, Tokens, has_tokens, scramble
-from nbcore.mail import Message
 
 # Raise this when parsing or features change: libraries then parse their mail again, and relearn.
 FEATURES_VERSION = 2
 
-# Reading more was no more accurate, and is slower.
-MOST_TOKENS = 1500  # of the text, and of the head
-BODY_CHARACTERS = 10 * MOST_TOKENS
+SUBJECT_CHARACTERS = 300
 TEXT_GRAM_BYTES = 800  # from the start
 HEAD_GRAM_BYTES = 1000  # from the end, which the sender wrote
 
 # Each group of features has its own range of slots, so sorting a message's slots groups them.
-WORDS, PAIRS, TEXT_GRAMS, SHAPES, HEAD, HEAD_GRAMS = range(6)
-_GROUP_BITS = np.array([19, 21, 19, 16, 19, 19], np.uint32)
+WORDS, PAIRS, TEXT_GRAMS, SHAPES, HEAD, HEAD_GRAMS, FACTS = range(7)
+# A message's last two features carry no weight, and are only counted: its campaign, and then its
+# sender, in the group SENDERS + its kind.
+CAMPAIGNS, SENDERS = 7, 8
+_GROUP_BITS = np.array([19, 21, 19, 16, 19, 19, 15, 17] + [11] * KINDS, np.uint32)
 _GROUP_STARTS = np.append(0, np.cumsum(1 << _GROUP_BITS)).astype(np.uint32)
+GROUPS = len(_GROUP_BITS)
 SLOTS = int(_GROUP_STARTS[-1])
+SENDER_SLOTS = slice(int(_GROUP_STARTS[SENDERS]), SLOTS)
 _GRAM_MIXER = np.uint32(0x9E3779B1)
 # SHAPES are the text's 4-grams again, with every letter as "a" and every digit as "0".
 _SHAPE_OF = bytes.maketrans(
@@ -67,9 +71,10 @@ class Occurrences(NamedTuple):
 
 
 class _Extent(NamedTuple):
-    """What is read of one message: two ranges of tokens, and two of bytes."""
+    """What is read of one message: three ranges of tokens, and two of bytes."""
 
     text: slice
+    body: slice  # a part of the text
     head: slice
     text_grams: slice
     head_grams: slice
@@ -83,16 +88,18 @@ class _Extent(NamedTuple):
 class FeatureExtractor:
     """Some messages laid out as sections (subject, body, signals, headers), and their features."""
 
-    def __init__(self, messages: Sequence[Message]) -> None:
+    def __init__(self, messages: Sequence[Provenance]) -> None:
         self.sections: list[tuple[bytes, bytes]] = []  # folded text and field name
         self._firsts = [0]
-        for message in messages:
-            self.sections += _sections(message)
+        self._messages = messages
+        for mail in messages:
+            self.sections += _sections(mail)
             self._firsts.append(len(self.sections))
         texts, fields = zip(*self.sections, strict=True)
         self.tokens = tokens = Tokens(texts)
         self._four_bytes = _windows(tokens.buffer)
-        self._four_shapes = _windows(tokens.buffer.translate(_SHAPE_OF))
+        self._shapes = tokens.buffer.translate(_SHAPE_OF)
+        self._four_shapes = _windows(self._shapes)
 
         lengths = np.diff(tokens.firsts)
         salts = np.fromiter(map(_salt, fields), np.uint64).repeat(lengths)
@@ -113,10 +120,17 @@ class FeatureExtractor:
 
     def vectors(self) -> Iterator[Vector]:
         words, pairs = self._words, self._pairs
-        for extent in self._extents():
+        tokens, starts = self.tokens, self.tokens.starts
+        edges = np.frombuffer(self._shapes, np.uint8)
+        is_number = (edges[starts] == ord("0")) | (edges[tokens.ends - 1] == ord("0"))
+        is_lasting = ~(is_number | np.roll(is_number, -1))  # copies differ in their numbers
+        for extent, mail in zip(self._extents(), self._messages, strict=True):
             text, head = extent.text, extent.head
+            lasting = pairs[extent.body][is_lasting[extent.body]]
+            others = np.array([*fact_slots(mail).values(), *_counted(mail, lasting)], np.uint32)
             grams = [self._grams(read, group) for read, group in extent.grams]
-            slots = np.concatenate((words[text], pairs[text], words[head], pairs[head], *grams))
+            read = words[text], pairs[text], words[head], pairs[head]
+            slots = np.concatenate((*read, *grams, others))
             slots.sort()
             is_first = np.empty(len(slots), bool)
             is_first[0] = True
@@ -141,8 +155,9 @@ class FeatureExtractor:
             # The last 4-gram of a range starts three bytes before its end.
             text_end, head_end = places[head] - 3, places[end] - 3
             yield _Extent(
-                slice(tokens[text], min(tokens[head], tokens[text] + MOST_TOKENS)),
-                slice(tokens[head], min(tokens[end], tokens[head] + MOST_TOKENS)),
+                slice(tokens[text], tokens[head]),
+                slice(tokens[text + BODY], tokens[head]),
+                slice(tokens[head], tokens[end]),
                 slice(places[text], min(text_end, places[text] + TEXT_GRAM_BYTES)),
                 slice(max(places[head], head_end - HEAD_GRAM_BYTES), max(places[head], head_end)),
             )
@@ -164,21 +179,39 @@ def _salt(field: bytes) -> int:
     return zlib.crc32(field) << 32
 
 
-def _sections(message: Message) -> list[tuple[bytes, bytes]]:
-    subject, body = fold(message.subject[:BODY_CHARACTERS]), fold(message.text[:BODY_CHARACTERS])
-    fields = usable_fields(message.head)
+@lru_cache(maxsize=8192)
+def _slot(group: int, key: object) -> int:
+    hashed = zlib.crc32(ascii(key).encode())
+    return int(_GROUP_STARTS[group]) + (hashed >> 32 - int(_GROUP_BITS[group]))
+
+
+def fact_slots(mail: Provenance) -> dict[Fact, int]:
+    return {fact: _slot(FACTS, fact) for fact in facts(mail)}
+
+
+def _counted(mail: Provenance, pairs: Slots) -> tuple[int, int]:
+    """Near copies mostly share their lowest and their highest pair, and other mail seldom does."""
+    campaign = (pairs.item(pairs.argmin()), pairs.item(pairs.argmax())) if len(pairs) else None
+    return _slot(CAMPAIGNS, campaign), _slot(SENDERS + mail.kind, mail.source or campaign)
+
+
+def _sections(mail: Provenance) -> list[tuple[bytes, bytes]]:
+    message = mail.message
+    subject = fold(message.subject[:SUBJECT_CHARACTERS])
+    body = fold(Excerpt.of(message.text).text)
+    fields = mail.head.evidence()
     order = b" ".join([name for _, name in fields]).replace(b"-", b"")
     return [
         (subject, b"subject"),
         (body, b"body"),
         (b"" if has_tokens(subject) or has_tokens(body) else b"blank", b"layout"),
-        *[(fold(text), field.encode()) for field, text in signals(message) if text],
+        *[(fold(text), field.encode()) for field, text in signals(mail) if text],
         *fields,
         (order, b"header order"),
     ]
 
 
-def vectors_of(messages: Sequence[Message]) -> list[Vector]:
+def vectors_of(messages: Sequence[Provenance]) -> list[Vector]:
     """The features of each message."""
     vectors: list[Vector] = []
     for start in range(0, len(messages), _MESSAGES_AT_ONCE):

@@ -10,14 +10,15 @@ from nbcore.features.vectors import Vector
 from nbcore.models import logistic, weighted_bayes
 from nbcore.models.table import FeatureRows, FeatureTable, Numbers, Totals
 
-BAYES_SHARE = 2.6
+BAYES_SHARE = 3.0
+FACTS_SHARE = 2.0
 # A label is hard if the log-odds were less than this on its side just before it was given.
 HARD_BELOW = 0.9
 
 # Without this, the class that has more messages on the boundary wins nearly every doubtful case.
 # Twice as much feeds back through Teach, and diverges.
-_TILT = 6.5
-_BASE_SCALE = 0.43
+_TILT = 5.5
+_BASE_SCALE = 0.45
 # Likeness to the only class that has been seen says little.
 _ONE_CLASS_SCALE = 0.1
 
@@ -63,6 +64,8 @@ def _terms(rows: FeatureRows, totals: Totals, logistic_alone: bool) -> tuple[flo
     weights = logistic.feature_weights(rows)
     if logistic_alone:
         return 0.0, 1.0 if totals.spam and totals.ham else 0.0, weights
-    places, of_text = weighted_bayes.feature_weights(rows, totals)
+    places, of_text = weighted_bayes.text_weights(rows, totals)
     weights[places] += BAYES_SHARE * of_text
+    places, of_facts = weighted_bayes.fact_weights(rows, totals)
+    weights[places] += FACTS_SHARE * of_facts
     return prior(totals), scale(totals), weights

@@ -12,12 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.vectors import SLOTS, Vector
+from nbcore.features.provenance import KINDS
+from nbcore.features.vectors import GROUPS, SENDER_SLOTS, SLOTS, Vector
 
 _FIXED_POINT = 1 << 16
 # For each group of features: its length, and how many it is taken to have besides its own. That
 # keeps a head of only a few lines from counting as much as a full one.
-_GROUPS = ((1.0, 0), (0.5, 0), (1.2, 0), (0.7, 0), (1.5, 100), (1.5, 100))
+_GROUPS = ((1.0, 0), (0.4, 0), (1.2, 0), (0.55, 0), (1.7, 100), (1.7, 100), (1.2, 0))
+_WEIGHTLESS = [0.0] * (GROUPS - len(_GROUPS))
+# Of one campaign, only so many copies count towards the size of their class.
+_COPIES_COUNTED = 3
 # A fourth, unused number keeps each row within one cache line. Fetching rows is the main cost.
 _SPAM, _HAM, _SUM, _COLUMNS = 0, 1, 2, 4
 # Enough to spread numpy's overhead, and few enough for the arrays to stay in cache.
@@ -37,11 +41,13 @@ class Contribution(NamedTuple):
 class Totals(NamedTuple):
     """Numbers of labelled messages."""
 
-    spam: int
-    ham: int
-    spam_with_coefficient: int
-    ham_with_coefficient: int
-    hard: int
+    spam: int = 0
+    ham: int = 0
+    spam_with_coefficient: int = 0
+    ham_with_coefficient: int = 0
+    hard: int = 0
+    distinct_spam: int = 0  # without the further copies of a campaign
+    distinct_ham: int = 0
 
 
 class FeatureRows(NamedTuple):
@@ -59,18 +65,13 @@ class FeatureRows(NamedTuple):
 
 
 def _group_values(vector: Vector) -> list[float]:
-    groups = zip(_GROUPS, vector.sizes, strict=True)
-    return [length / math.sqrt(size + more or 1) for (length, more), size in groups]
-
-
-def _tally(contribution: Contribution) -> Totals:
-    spam, ham, weighs = contribution.sign > 0, contribution.sign < 0, contribution.coefficient > 0
-    return Totals(spam, ham, spam and weighs, ham and weighs, contribution.hard)
+    groups = zip(_GROUPS, vector.sizes, strict=False)
+    return [length / math.sqrt(size + more or 1) for (length, more), size in groups] + _WEIGHTLESS
 
 
 class FeatureTable:
     def __init__(self) -> None:
-        self.totals = Totals(0, 0, 0, 0, 0)
+        self.totals = Totals()
         self.rows = np.zeros((SLOTS, _COLUMNS), np.int32)
 
     def read(self, vectors: Sequence[Vector]) -> FeatureRows:
@@ -88,17 +89,33 @@ class FeatureTable:
         for start in range(0, len(vectors), _READ_AT_ONCE):
             yield self.read(vectors[start : start + _READ_AT_ONCE])
 
+    def ham_senders(self) -> list[int]:
+        """For each kind of mail: how many senders and lists its ham has come from."""
+        counts: list[int] = (self.rows[SENDER_SLOTS, _HAM].reshape(KINDS, -1) > 0).sum(1).tolist()
+        return counts
+
     def change(self, vector: Vector, old: Contribution, new: Contribution) -> None:
         """Learning, unlearning and relabelling are all this one change."""
-        changes = zip(self.totals, _tally(old), _tally(new), strict=True)
-        self.totals = Totals(*[total - lost + gained for total, lost, gained in changes])
-        slots = vector.slots.astype(np.intp)
+        slots, lost = vector.slots.astype(np.intp), self._tally(vector, old)
         if old.sign != new.sign:
             for sign, change in ((old.sign, -1), (new.sign, 1)):
                 if sign:
                     np.add.at(self.rows[:, _SPAM if sign > 0 else _HAM], slots, np.int32(change))
+        changes = zip(self.totals, lost, self._tally(vector, new), strict=True)
+        self.totals = Totals(*[total - less + more for total, less, more in changes])
         before, after = old.sign * old.coefficient, new.sign * new.coefficient
         if before != after:
             values = [value * _FIXED_POINT for value in _group_values(vector)]
             moves = np.array([round(v * after) - round(v * before) for v in values], np.int32)
             np.add.at(self.rows[:, _SUM], slots, moves.repeat(vector.sizes))
+
+    def _tally(self, vector: Vector, contribution: Contribution) -> Totals:
+        """What a message that the rows now hold adds to the totals, as if it had come last."""
+        spam, ham = contribution.sign > 0, contribution.sign < 0
+        weighs = contribution.coefficient > 0
+        copies = self.rows.item(vector.slots.item(-2), _SPAM if spam else _HAM)
+        counts = copies <= _COPIES_COUNTED
+        return Totals(
+            *(spam, ham, spam and weighs, ham and weighs, contribution.hard),
+            *(spam and counts, ham and counts),
+        )

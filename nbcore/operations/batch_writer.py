@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nbcore.features.sender import named_recipients
 from nbcore.operations.claims import IN_JUNK, NO_CLAIM, Claim, allowed, resolve
 from nbcore.operations.core import Core
 from nbcore.operations.deduplicator import PARTIAL, Deduplicator
@@ -13,7 +14,7 @@ from nbcore.parsing.batch import ParsedBatch, Storable
 from nbcore.results import Change, ImportSummary, Skipped
 from nbcore.sources import RawMessage
 from nbcore.state.labels import LabelState
-from nbcore.store import identities, journal, locations, messages, parsed, rules, search
+from nbcore.store import identities, journal, locations, messages, parsed, rules, search, senders
 from nbcore.store.locations import FolderRecord, LocationRecord
 from nbcore.store.messages import MessageFlag, MessageRecord
 from nbcore.training.solver import FEW_LABELS
@@ -141,6 +142,7 @@ class BatchWriter:
         storables = [(id, batch.storables[number]) for id, number in sorted(copies.best.items())]
         messages.put_bodies(db, [(id, each.body) for id, each in storables])
         parsed.put(db, [(id, each.parsed) for id, each in storables])
+        senders.put(db, [(id, batch.senders[number]) for id, number in copies.best.items()])
         search.add(db, [(id, each.searchable) for id, each in storables])
         labels.grow(copies.next_id - len(labels))
         replaced = [(id, record.identity) for id, record in old.items()]
@@ -177,7 +179,7 @@ class BatchWriter:
             if self._action and is_news:
                 self._tally.touched.add(id)
             if arrival.message.role == "sent" and not (old and old.role == "sent"):
-                rules.add_recipients(db, [(id, to) for to in parsed.message(db, id).recipients()])
+                rules.add_recipients(db, id, named_recipients(parsed.message(db, id)))
             known[id, folder] = location
             targets[id] = resolve(targets.get(id) or labels[id], claim, arrival.is_later)
         for id in _in_and_out_of_junk(known.values(), records):

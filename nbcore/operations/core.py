@@ -10,11 +10,12 @@ from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.rules import RuleMatcher
 from nbcore.scoring.score_cache import ScoreCache
 from nbcore.scoring.scorer import Scorer
+from nbcore.scoring.sender_policy import SenderPolicy
 from nbcore.scoring.senders import Senders
 from nbcore.scoring.verdicts import VerdictPolicy
 from nbcore.scoring.views import Views
 from nbcore.state.library_state import LibraryState
-from nbcore.store import journal, settings
+from nbcore.store import journal
 from nbcore.store.database import Database
 from nbcore.training.trainer import Trainer
 
@@ -25,10 +26,10 @@ class Core:
         state = self.state = LibraryState(db)
         senders = Senders(state)
         self.trainer = Trainer(state)
-        self.readiness = Readiness(state, senders)
         self.rules = RuleMatcher(state)
-        self.policy = VerdictPolicy(state, senders, self.rules, self.readiness)
+        self.policy = VerdictPolicy(state, senders, SenderPolicy(state, senders, self.rules))
         self.scores = ScoreCache(state, senders)
+        self.readiness = Readiness(state, self.scores, senders)
         self.scorer = Scorer(state, self.scores, self.policy)
         self.views = Views(state, self.scores, self.policy, self.readiness)
         self.questions = QuestionPicker(state, self.scores, senders, self.readiness)
@@ -47,9 +48,6 @@ class Core:
                 yield
                 self.save_labels()
                 state.invalidate(kinds)
-                if state.unreported & (Change.LABELS | Change.MESSAGES):
-                    for name, value in self.readiness.settings_to_store().items():
-                        settings.put(self.db, name, value)
                 self.changed |= state.unreported
             finally:
                 state.unreported |= earlier

@@ -10,7 +10,7 @@ from nbcore.operations.claims import Claim, allowed, resolve
 from nbcore.operations.core import Core
 from nbcore.results import Action, ActionKind, Change, Label, MarkPreview, Progress
 from nbcore.state.labels import SIGNS, LabelState, Rank
-from nbcore.store import journal, locations, messages, predictions, words
+from nbcore.store import journal, locations, messages, predictions, senders, words
 from nbcore.store.locations import LocationRecord
 from nbcore.training.solver import FEW_LABELS
 
@@ -96,11 +96,10 @@ def with_claim(
 
 def _record_predictions(core: Core, ids: list[int]) -> None:
     """Keep the scores of messages that are about to get their first label."""
-    limits = core.policy.limits()
-    records = messages.records(core.db, ids)
+    records = senders.records(core.db, ids)
     for id in ids:
         log_odds = core.scorer.by_every_model(id)
-        verdict = core.policy.score("", records[id], log_odds["combined"], limits).verdict
+        verdict = core.policy.score("", "", records[id], log_odds["combined"]).verdict
         predictions.add(core.db, id, verdict, log_odds)
 
 

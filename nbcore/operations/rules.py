@@ -50,9 +50,7 @@ class Rules:
         core = self._core
         # Trusting someone must not quietly undo an always-spam rule for their domain.
         with core.state.snapshot():
-            return [
-                to for to in rules.correspondents(core.db) if not core.rules.matching(to, False)
-            ]
+            return [to for to in rules.correspondents(core.db) if not core.rules.matching(to)]
 
     def trust(self, addresses: Iterable[str]) -> None:
         self._put([address.lower() for address in addresses], "ham")

@@ -5,7 +5,8 @@ from enum import Flag, auto
 from typing import NamedTuple, TypeVar
 
 from nbcore.errors import LimitError
-from nbcore.features.signals import failed_authentication
+from nbcore.features.provenance import Provenance
+from nbcore.features.sender import SenderRecord, sender_record
 from nbcore.features.vectors import Vector, vectors_of
 from nbcore.features.words import WordBag
 from nbcore.mail import Message, parse
@@ -14,7 +15,7 @@ from nbcore.mail.mime import read_parts
 from nbcore.mail.parser import parse_parts
 from nbcore.steps import Steps
 from nbcore.store import parsed, search
-from nbcore.store.messages import MessageFlag, MessageRecord
+from nbcore.store.messages import MessageRecord
 from nbcore.store.packing import pack
 
 T = TypeVar("T")
@@ -46,6 +47,7 @@ class ParsedBatch(NamedTuple):
     """Each list is empty, or has an item for every message. A refused one stands as a blank one."""
 
     records: list[MessageRecord]
+    senders: list[SenderRecord]
     vectors: list[Vector]
     words: WordBag
     storables: list[Storable]
@@ -53,11 +55,10 @@ class ParsedBatch(NamedTuple):
     refusals: dict[int, str]
 
 
-def record_of(message: Message, its_identity: bytes = b"") -> MessageRecord:
-    flags = MessageFlag.FAILED_AUTHENTICATION.value if failed_authentication(message) else 0
+def _record_of(message: Message, its_identity: bytes) -> MessageRecord:
     shown = (message.sender, message.sender_address, message.subject)
     sender, address, subject = (text[:_RECORD_CHARACTERS] for text in shown)
-    return MessageRecord(its_identity, message.date, sender, address, subject, flags)
+    return MessageRecord(its_identity, message.date, sender, address, subject, 0)
 
 
 def parse_batch(raws: Sequence[bytes], work: Work) -> Steps[ParsedBatch]:
@@ -72,12 +73,15 @@ def parse_batch(raws: Sequence[bytes], work: Work) -> Steps[ParsedBatch]:
         except LimitError as error:
             message, its_identity, refusals[number] = parse(b""), b"", str(error)
         messages.append(message)
-        records.append(record_of(message, its_identity))
+        records.append(_record_of(message, its_identity))
     vectors: list[Vector] = []
+    senders: list[SenderRecord] = []
     storables = []
     for start in range(0, len(raws), _MESSAGES_A_STEP):
         some = slice(start, start + _MESSAGES_A_STEP)
-        vectors += vectors_of(messages[some])
+        studied = list(map(Provenance, messages[some]))
+        senders += map(sender_record, studied)
+        vectors += vectors_of(studied)
         if is_storing:
             storables += list(map(_storable, raws[some], messages[some], vectors[some]))
         yield len(raws), len(raws)
@@ -89,7 +93,7 @@ def parse_batch(raws: Sequence[bytes], work: Work) -> Steps[ParsedBatch]:
             old_identities.append(set() if number in refusals else format1_identities(raw))
             yield number, len(raws)
     words = WordBag.of(messages if Work.WORDS in work else [])
-    return ParsedBatch(records, vectors, words, storables, old_identities, refusals)
+    return ParsedBatch(records, senders, vectors, words, storables, old_identities, refusals)
 
 
 def _storable(raw: bytes, message: Message, vector: Vector) -> Storable:

@@ -61,11 +61,10 @@ class QuestionPicker:
             chosen += rest[np.argsort(np.abs(self._scores.log_odds[rest]), kind="stable")].tolist()
         return chosen[:limit]
 
-    def doubtful(self, limit: int) -> list[int]:
+    def doubtful(self, ids: Ids) -> Ids:
         """Labelled messages that the model, had it not learned them, would call the opposite."""
         labels, table = self._state.labels, self._state.table
-        ids = np.flatnonzero(labels.coefficient > 0)
-        suspects = ids[np.argsort(-labels.coefficient[ids])[: max(_SUSPECTS, limit)]]
+        suspects = ids[np.argsort(-labels.coefficient[ids])[:_SUSPECTS]]
         against = {}
         for vectors in self._state.vectors(suspects.tolist()):
             for id, vector in vectors.items():
@@ -77,7 +76,7 @@ class QuestionPicker:
                 finally:
                     table.change(vector, Contribution(), contribution)
         contradicted = [id for id in against if against[id] > _CONTRADICTED_BY]
-        return sorted(contradicted, key=against.__getitem__, reverse=True)[:limit]
+        return np.array(sorted(contradicted, key=against.__getitem__, reverse=True), np.int64)
 
     def _shortlist(self, ids: Ids) -> list[int]:
         """Doubtful messages, first those that are most like many other doubtful ones."""

@@ -1,16 +1,38 @@
-"""Why a message got its verdict, in plain sentences."""
+"""Why a message got its verdict, and what its warnings mean, in plain sentences."""
 
-import math
-
-from nbcore.results import Evidence, Score, Thresholds
+from nbcore.results import Evidence, Hold, Score, WarningCode
 from nbcore.scoring.balance import balance
 
+WARNINGS: dict[WarningCode, str] = {
+    "forged-sender": "The sender's address seems to be forged: it failed your mail server's check.",
+    "known-name": "You know this name, but it has not written from this address before.",
+    "look-alike-domain": "The sender's domain looks like one that you may know, but is another.",
+    "disguised-letters": "The sender's name or the subject is written in disguised letters.",
+    "diverted-reply": "A reply would go to a free mailbox, and not to the sender's address.",
+    "deceptive-link": "A link shows one address, but leads to another.",
+    "risky-attachment": "An attachment is of a kind that can run code when it is opened.",
+}
 
-def reason(score: Score, evidence: list[Evidence], limits: Thresholds) -> str:
+HOLDS: dict[Hold, str] = {
+    "one-class": "There is no telling until you have labelled both spam and ham.",
+    "few-labels": "Verdicts begin once you have labelled 5 spam and 5 ham.",
+    "narrow-ham": (
+        "It looks like spam, but you have labelled too little ham of its kind to be sure."
+        " Mark wanted mail from more senders as ham, newsletters and receipts too."
+    ),
+    "reply": "It looks like spam, but it answers a message that you sent.",
+    "correspondent": "It looks like spam, but it is really from someone that you have written to.",
+    "unverified": (
+        "It looks like spam. You trust this sender, but your mail server could not verify"
+        " that it is from them."
+    ),
+    "impersonation": "It reads like ham, but the sender may not be who they seem.",
+}
+
+
+def reason(score: Score, evidence: list[Evidence]) -> str:
     if score.rule:
         return f"Your rule for {score.rule} makes it {score.verdict}."
-    if math.isinf(limits.ham):
-        return "Verdicts begin once you have labelled 5 spam and 5 ham."
-    if math.isinf(limits.spam) and score.log_odds > 0:
-        return "It leans towards spam, but nothing is called spam until you have labelled more ham."
+    if score.held:
+        return HOLDS[score.held]
     return balance(score, evidence)

@@ -1,8 +1,11 @@
-"""Finds the sender rule that applies to a message."""
+"""Finds the sender rule that applies to an address."""
 
+from nbcore.features.sites import ascii_address
 from nbcore.results import Change, Label
 from nbcore.state.library_state import LibraryState
 from nbcore.store import rules
+
+Rule = tuple[str, Label]  # its pattern as the user wrote it, and its label
 
 
 class RuleMatcher:
@@ -10,25 +13,20 @@ class RuleMatcher:
         self._state = state
 
     @property
-    def rules(self) -> dict[str, Label]:
-        return self._state.cached("rules", Change.VERDICTS, lambda: rules.load(self._state.db))
+    def rules(self) -> dict[str, Rule]:
+        """By the pattern's ASCII spelling."""
 
-    def matching(self, address: str, failed_authentication: bool) -> tuple[str, Label] | None:
-        """The most specific rule for a sender: its address, its domain, or a domain above that."""
+        def load() -> dict[str, Rule]:
+            return {ascii_address(rule[0]): rule for rule in rules.load(self._state.db).items()}
+
+        return self._state.cached("rules", Change.VERDICTS, load)
+
+    def matching(self, address: str) -> list[Rule]:
+        """The most specific first: for the address, its domain, and each domain above that."""
         known = self.rules
         if not known or "@" not in address:
-            return None
-        address = address.removesuffix(".")  # mail to "example.org." reaches the same place
+            return []
+        address = ascii_address(address)
         names = address.rpartition("@")[2].split(".")
-        for pattern in (address, *(".".join(names[i:]) for i in range(len(names)))):
-            label = known.get(pattern)
-            # Spam often claims to come from the user, or from someone whom the user trusts.
-            if label == "spam" or (
-                label and not failed_authentication and not self._is_own(address)
-            ):
-                return pattern, label
-        return None
-
-    def _is_own(self, address: str) -> bool:
-        state, depends_on = self._state, Change.VERDICTS | Change.SOURCES
-        return address in state.cached("own", depends_on, lambda: rules.own_addresses(state.db))
+        patterns = (address, *(".".join(names[i:]) for i in range(len(names))))
+        return [known[pattern] for pattern in patterns if pattern in known]

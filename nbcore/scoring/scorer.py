@@ -8,10 +8,12 @@ import numpy as np
 
 from nbcore.features import words_of
 from nbcore.features.analysed import AnalysedMessage
+from nbcore.features.provenance import Provenance
+from nbcore.features.sender import sender_record
 from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.models import combined, naive_bayes
-from nbcore.parsing.batch import Work, record_of
+from nbcore.parsing.batch import Work
 from nbcore.parsing.queue import parse_all
 from nbcore.results import (
     Evidence,
@@ -31,7 +33,7 @@ from nbcore.scoring.verdicts import VerdictPolicy
 from nbcore.sources import RawMessage
 from nbcore.state.labels import LABELS, ORIGINS
 from nbcore.state.library_state import LibraryState
-from nbcore.store import locations, messages, words
+from nbcore.store import locations, messages, senders, words
 from nbcore.store.messages import MessageFlag
 
 WORD_MODELS = ("multinomial", "bernoulli")
@@ -62,12 +64,16 @@ class Scorer:
         work = Work.WORDS if model in WORD_MODELS else Work.NOTHING
         for sources, batch in parse_all(readable(), work):
             with self._state.snapshot():
-                limits = self._policy.limits()
                 log_odds = self._log_odds(model, batch.vectors, batch.words)
                 results = [
                     Skipped(source, batch.refusals[number])
                     if number in batch.refusals
-                    else self._policy.score(source, batch.records[number], log_odds[number], limits)
+                    else self._policy.score(
+                        source,
+                        batch.records[number].subject,
+                        batch.senders[number],
+                        log_odds[number],
+                    )
                     for number, source in enumerate(sources)
                 ]
             yield from results
@@ -92,13 +98,14 @@ class Scorer:
 
     def rows(self, ids: Iterable[int], read_text: Callable[[int], str]) -> list[Row]:
         """Those that the library still holds."""
-        labels, limits = self._state.labels, self._policy.limits()
+        labels = self._state.labels
         rows = []
         for vectors in self._state.vectors(list(filter(labels.holds, ids))):
             records, located = messages.records(self._db, vectors), self.locations(vectors)
+            sent_by = senders.records(self._db, vectors)
             for id, log_odds in zip(vectors, self._scores.score(vectors), strict=True):
                 record, label, found = records[id], labels[id], located[id]
-                score = self._policy.score(found[0].source, record, log_odds, limits)
+                score = self._policy.score(found[0].source, record.subject, sent_by[id], log_odds)
                 row = Row(
                     **fields_of(score),
                     id=id,
@@ -139,12 +146,11 @@ class Scorer:
             for (field, text, spans, word), weight in sorted(weighed, key=lambda w: -abs(w[1]))
             if weight or (word and any(seen.get(word, ())))
         ]
-        score = self._policy.score(source, record_of(message), log_odds, self._policy.limits())
-        fields = fields_of(score)
-        fields["subject"] = message.subject  # in full
+        sent_by = sender_record(Provenance(message))
+        score = self._policy.score(source, message.subject, sent_by, log_odds)
         return Explanation(
-            **fields,
-            reason=reason(score, evidence, self._policy.limits()),
+            **fields_of(score),
+            reason=reason(score, evidence),
             model=model,
             text=message.text,
             prior=prior,

@@ -69,7 +69,7 @@ class Views:
 
     def preview(self, caution: float) -> dict[Verdict, int]:
         """The verdicts that the unlabelled mail would get."""
-        signs = self._policy.signs(self._scores.log_odds, self._policy.limits(caution))
+        signs = self._policy.signs(self._scores.log_odds, caution)
         signs = signs[self._holds("unlabelled", signs)]
         return {verdict: _count(signs == sign) for verdict, sign in _VERDICT_SIGNS.items()}
 
@@ -90,7 +90,7 @@ class Views:
     def _signs(self) -> NDArray[np.int8]:
         """By id: the label's sign where there is one, else the verdict's."""
         labels = self._state.labels.sign
-        verdicts = self._policy.signs(self._scores.log_odds, self._policy.limits())
+        verdicts = self._policy.signs(self._scores.log_odds, self._policy.caution)
         return np.asarray(labels + (labels == 0) * verdicts, np.int8)
 
     def _holds(self, view: View, signs: NDArray[np.int8]) -> Mask:
@@ -100,6 +100,8 @@ class Views:
                 return labels.present & ~self._shown()
             case "unlabelled":
                 held = labels.sign == 0
+            case "doubtful":  # `QuestionPicker.doubtful` chooses among these
+                held = labels.coefficient > 0
             case "inbox":
                 held = self._located("role", "inbox")
             case "moved":

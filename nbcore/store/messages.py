@@ -42,7 +42,6 @@ MOST_NAMESAKES = 20
 class MessageFlag(IntFlag):
     PARTIAL = 1  # it may be cut short, or be a stub
     OUTGOING = 2  # found in Sent or Drafts
-    FAILED_AUTHENTICATION = 4
     OWN_VERDICT = 8  # Hamlight moved or stamped it as spam, so a Junk folder says nothing of it
     STUB = 16
     STALE_JUNK = 32  # found in a Junk folder that may still hold mail which was moved out of it
@@ -125,12 +124,6 @@ def records(db: Database, ids: Iterable[int]) -> dict[int, MessageRecord]:
 
 def ids_by_identity(db: Database) -> dict[bytes, int]:
     return dict(db.rows("SELECT identity, id FROM messages WHERE NOT withdrawn"))
-
-
-def senders(db: Database, ids: range) -> list[tuple[int, str]]:
-    """The id and the sender's address of each message in a range."""
-    sql = "SELECT id, address FROM messages WHERE id >= ? AND id < ?"
-    return db.rows(sql, [ids.start, ids.stop])
 
 
 def packed_bodies(db: Database, ids: Iterable[int]) -> Iterator[tuple[int, bytes]]:

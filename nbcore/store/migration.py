@@ -8,7 +8,17 @@ import numpy as np
 
 from nbcore.sources import role_of
 from nbcore.sources.layout import folder_names, is_storage
-from nbcore.store import accounts, identities, journal, locations, parsed, search, settings, watches
+from nbcore.store import (
+    accounts,
+    identities,
+    journal,
+    locations,
+    parsed,
+    search,
+    senders,
+    settings,
+    watches,
+)
 from nbcore.store.database import Database
 from nbcore.store.locations import FolderRecord, LocationRecord
 from nbcore.store.messages import MessageFlag
@@ -54,10 +64,11 @@ def to_format2(db: Database) -> None:
         ALTER TABLE actions ADD details TEXT;
         ALTER TABLE remote_copies ADD seen INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE watched_folders ADD newest_change INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE recipients ADD name TEXT NOT NULL DEFAULT '';
         DROP TABLE shelves;
         DROP TABLE segments;
         DROP TABLE bookmarks;
-        {parsed.SCHEMA} {locations.SCHEMA} {identities.SCHEMA} {search.SCHEMA}
+        {parsed.SCHEMA} {locations.SCHEMA} {identities.SCHEMA} {search.SCHEMA} {senders.SCHEMA}
         INSERT INTO removed SELECT identity, 1 FROM old_removed;
         INSERT INTO rescued SELECT identity, 1 FROM old_rescued;
         DROP TABLE old_removed;

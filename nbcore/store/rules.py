@@ -1,6 +1,6 @@
 """Sender rules, and the addresses that the user writes from and to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from nbcore.results import Label
 from nbcore.store.database import Database
@@ -15,6 +15,7 @@ CREATE TABLE own_addresses (address TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE recipients (
     id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
     address TEXT NOT NULL,
+    name TEXT NOT NULL DEFAULT '',  -- its key
     PRIMARY KEY (id, address)
 ) WITHOUT ROWID;
 """
@@ -43,8 +44,20 @@ def add_own_addresses(db: Database, addresses: Iterable[str]) -> None:
     db.executemany("INSERT OR IGNORE INTO own_addresses VALUES (?)", zip(addresses))
 
 
-def add_recipients(db: Database, rows: Iterable[tuple[int, str]]) -> None:
-    db.executemany("INSERT OR IGNORE INTO recipients VALUES (?, ?)", rows)
+def add_recipients(db: Database, id: int, names: Mapping[str, str]) -> None:
+    rows = [(id, *each) for each in names.items()]
+    db.executemany("INSERT OR IGNORE INTO recipients VALUES (?, ?, ?)", rows)
+
+
+def recipients(db: Database) -> list[tuple[str, str]]:
+    """Each address that the user has written to, with each name that it had."""
+    return db.rows(f"SELECT DISTINCT address, name FROM recipients WHERE id IN ({_SENT})")
+
+
+def sent_message_ids(db: Database) -> set[int]:
+    return set(
+        db.ids(f"SELECT message_id AS id FROM senders WHERE senders.id IN ({_SENT})").tolist()
+    ) - {0}
 
 
 def correspondents(db: Database) -> list[str]:

@@ -6,7 +6,7 @@ from nbcore.parsing.queue import parse_all
 from nbcore.results import Change, Progress
 from nbcore.state.labels import LabelState
 from nbcore.state.library_state import LibraryState
-from nbcore.store import locations, messages, parsed, search, settings, words
+from nbcore.store import locations, messages, parsed, search, senders, settings, words
 from nbcore.store.messages import SOURCE_FLAGS
 from nbcore.store.packing import unpack
 from nbcore.training.trainer import Trainer
@@ -31,6 +31,7 @@ def rebuild(state: LibraryState, trainer: Trainer, progress: Progress) -> None:
         messages.update(db, records)
         storables = list(zip(ids, batch.storables, strict=True))
         parsed.put(db, [(id, each.parsed) for id, each in storables])
+        senders.put(db, zip(ids, batch.senders, strict=True))
         search.add(db, [(id, each.searchable) for id, each in storables])
         targets = [(id, labels[id]) for id in ids]
         for id in ids:

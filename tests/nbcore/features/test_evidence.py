@@ -61,7 +61,8 @@ def test_evidence_is_exact_for_any_text(worldly, subject, body):
 @settings(max_examples=50)
 @given(st.lists(TEXTS, min_size=2, max_size=4))
 def test_a_word_is_highlighted_in_its_place_whatever_surrounds_it(worldly, texts):
-    raw = mailbag.message(body=" JACKPOT ".join(texts))
+    # After a right-to-left override, a reader would see the word backwards.
+    raw = mailbag.message(body=" JACKPOT ".join(texts).replace("\u202e", ""))
     for model in MODELS:
         explanation = worldly.explain(raw, model)
         text = explanation.text

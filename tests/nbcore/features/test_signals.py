@@ -113,23 +113,6 @@ def test_a_look_alike_domain_does_not_pass_for_the_real_one():
     assert "xn--bnk-6cd.example" in shown(mailbag.message(sender="a@bаnk.example"), "from")[0]
 
 
-@pytest.mark.parametrize(
-    ("above", "below", "results"),
-    [
-        (["mx; spf=fail", "mx; spf=pass; dmarc=pass"], [], ["spf fail"]),
-        (["mx; spf=fail (of (a); dmarc=pass)"], [], ["spf fail"]),
-        (["mx; dmarc=fail; dmarc=pass"], [], ["dmarc fail"]),
-        (["mx; dmarc=pass; dmarc=fail"], [], ["dmarc fail"]),
-        (["mx;\n dkim=fail;\n dkim=pass"], [], ["dkim pass"]),
-        ([], ["mx; spf=pass; dmarc=pass"], []),
-    ],
-)
-def test_only_the_receiving_servers_own_authentication_counts(above, below, results):
-    top, bottom = ("".join(f"Authentication-Results: {v}\n" for v in at) for at in (above, below))
-    raw = top.encode() + mailbag.message().replace(b"\n\n", f"\n{bottom}\n".encode(), 1)
-    assert shown(raw, "authentication-results") == results
-
-
 def test_image_only_mail_is_noticed():
     image = '<img src="cid:1">'
     assert shown(html(image), "layout").count("image only") == 1

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import optimize, sparse, special
 
+from nbcore.features.provenance import Provenance
 from nbcore.features.vectors import SLOTS, vectors_of
 from nbcore.mail import parse
 from nbcore.models import logistic
@@ -30,7 +31,7 @@ MAIL = [muddled(number, sign) for number, sign in enumerate(SIGNS)]
 
 @pytest.fixture(scope="module")
 def vectors():
-    return vectors_of([parse(raw) for raw in MAIL])
+    return vectors_of([Provenance(parse(raw)) for raw in MAIL])
 
 
 @pytest.fixture(scope="module")

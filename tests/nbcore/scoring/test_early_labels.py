@@ -5,21 +5,17 @@ import pytest
 from tests import mailbag
 
 
-def test_one_label_moves_the_bars_without_making_them_certain(library):
-    mailbag.add(library, mailbag.spam(2) + mailbag.ham(1))
-    first = library.messages()[0]
-    library.mark([first.id], "spam")
-    for row in library.messages("unlabelled"):
-        assert 0.5 < row.p_spam < 0.95
-        assert row.verdict == "unsure"
+@pytest.mark.parametrize("label", ["spam", "ham"])
+def test_one_class_alone_gives_no_confidence(library, label):
+    mailbag.add(library, getattr(mailbag, label)(40), label)
+    mailbag.add(library, mailbag.spam(2, start=50) + mailbag.ham(2, start=50))
+    rows = library.messages("unlabelled")
+    assert {(row.verdict, row.p_spam, row.held) for row in rows} == {("unsure", 0.5, "one-class")}
 
 
-@pytest.mark.parametrize("junk, verdict", [(2, "spam"), (60, "unsure")])
-def test_a_little_junk_does_not_silence_a_filter_taught_by_clicks(library, junk, verdict):
-    for label, mail in (("spam", mailbag.spam(20)), ("ham", mailbag.ham(20))):
-        mailbag.add(library, mail)
-        library.mark(library.ids("unlabelled"), label)
-    letters = [mailbag.message(f"Issue {n}", "News.", "news@club.example", n) for n in range(5)]
-    mailbag.add(library, letters)
-    mailbag.add(library, mailbag.spam(junk, start=20), "spam")
-    assert library.classify(mailbag.spam(1, start=500)[0]).verdict == verdict
+def test_the_first_label_of_the_other_class_moves_the_bars_but_gives_no_verdict(library):
+    mailbag.add(library, mailbag.spam(1), "spam")
+    mailbag.add(library, mailbag.ham(1), "ham")
+    spam, ham = (library.classify(*mail(1, start=5)) for mail in (mailbag.spam, mailbag.ham))
+    assert spam.p_spam > 0.5 > ham.p_spam
+    assert {(each.verdict, each.held) for each in (spam, ham)} == {("unsure", "few-labels")}

@@ -5,8 +5,9 @@ import random
 
 import pytest
 
+from nbcore.results import Needs
 from tests import mailbag
-from tests.nbcore.looking import receive, write
+from tests.nbcore.looking import write
 
 MONTH = 30 * 24
 FOOTER = '<p><a href="https://{}/u">Unsubscribe</a> or view this email in your browser</p>'
@@ -65,42 +66,42 @@ def verdicts(library, messages):
     return {library.classify(raw).verdict for raw in messages}
 
 
-def answer_teach(library):
-    """Returns how many answers it took. All of the unlabelled mail is wanted."""
-    answers = 0
-    while library.stats().needs.teach:
-        assert "spam" not in verdicts(library, [junk(1), *issues([1])])
-        library.mark([library.teach()[0].id], "ham")
-        answers += 1
-    return answers
-
-
-def test_no_spam_verdict_until_teach_has_asked_and_then_newsletters_are_safe(lopsided):
-    assert all(lopsided.classify(raw).log_odds > 0 for raw in issues([1])), "the trap is set"
+def test_newsletters_stay_unsure_and_teach_asks_about_them(lopsided):
+    for score in map(lopsided.classify, issues([1])):
+        assert score.log_odds > lopsided.thresholds().spam, "the trap is set"
+        assert (score.verdict, score.held) == ("unsure", "narrow-ham")
     assert lopsided.ids("spam").size == 60
-    assert answer_teach(lopsided) == len(NEWSLETTERS)
-    assert "spam" not in {row.verdict for row in lopsided.messages("unlabelled")}
-    assert "spam" not in verdicts(lopsided, issues([1, 2, 3]))
+    assert lopsided.stats().needs.teach == len(NEWSLETTERS)
+    while lopsided.stats().needs.teach:
+        (asked,) = lopsided.teach()
+        assert "friend" not in asked.sender
+        lopsided.mark([asked.id], "ham")
+        assert "spam" not in verdicts(lopsided, issues([1, 2, 3]))
+    assert lopsided.stats().needs == Needs(0, 0, 0)
     assert verdicts(lopsided, map(junk, [1, 2, 3])) == {"spam"}
-    lopsided.undo()
-    assert verdicts(lopsided, [junk(1)]) == {"unsure"}
 
 
-def test_clicks_on_other_mail_do_not_stand_in_for_the_answers(lopsided):
-    lopsided.mark(lopsided.ids("unlabelled", "friend1"), "ham")
-    lopsided.mark(receive(lopsided, map(junk, [1, 2, 3])), "spam")
-    assert verdicts(lopsided, [junk(4)]) == {"unsure"}
+def test_more_ham_from_the_same_friends_does_not_help(lopsided):
+    lopsided.mark(lopsided.ids("unlabelled", "friend"), "ham")
+    assert verdicts(lopsided, issues([1])) == {"unsure"}
+    assert lopsided.stats().needs.variety
+    assert "more senders" in lopsided.explain(issues([1])[0]).reason
 
 
-def test_a_folder_of_ham_does(lopsided):
-    mailbag.add(lopsided, issues([5, 6]), "ham")
-    assert lopsided.stats().needs.teach == 0
-    assert verdicts(lopsided, [junk(1)]) == {"spam"}
+def test_a_campaign_does_not_cost_the_catch_of_other_spam(trained):
+    others = mailbag.spam(10, start=500)
+    before = [trained.classify(raw).log_odds for raw in others]
+    text = "Hello, your parcel #{0} is on hold. Pay the fee at https://p.test/{0} today."
+    copies = [mailbag.message(f"Notice {n}", text.format(n), f"a@p{n}.test") for n in range(200)]
+    mailbag.add(trained, copies, "spam")
+    assert [trained.classify(raw).log_odds for raw in others] == pytest.approx(before, rel=0.1)
+    assert verdicts(trained, others) == {"spam"}
+    assert trained.check() == []
 
 
-def test_a_burst_of_spam_does_not_stop_the_filter_but_much_new_mail_brings_new_questions(lopsided):
-    answer_teach(lopsided)
-    ids = receive(lopsided, [bulk("win@burst.test", mailbag.SPAM_WORDS, hour) for hour in range(9)])
-    assert {row.verdict for row in lopsided.rows(ids)} == {"spam"}
-    mailbag.add(lopsided, [bulk("sale@tools.example", ENGLISH, hour) for hour in range(80)])
-    assert lopsided.stats().needs.teach == 2
+def test_ham_from_an_old_archive_says_little_about_checked_mail(library):
+    checked = b"Authentication-Results: mx.example.net; dmarc=pass\n"
+    mailbag.add(library, mailbag.ham(60), "ham")
+    mailbag.add(library, [checked + raw for raw in mailbag.spam(60)], "spam")
+    new = [checked + mailbag.message("News", " ".join(GERMAN), f"a@s{n}.example") for n in range(5)]
+    assert {library.classify(raw).held for raw in new} == {"narrow-ham"}

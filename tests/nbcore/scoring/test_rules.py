@@ -49,19 +49,32 @@ def test_the_most_specific_rule_for_the_real_address_wins(library, sender, expec
 
 
 @pytest.mark.parametrize(
-    ("results", "is_trusted"),
+    ("results", "verdict"),
     [
-        ("spf=pass; dkim=pass; dmarc=pass", True),
-        ("spf=fail; dkim=pass; dmarc=pass", True),  # forwarded, but signed
-        ("spf=none", True),
-        ("spf=pass; dmarc=fail", False),
-        ("spf=softfail", False),
+        (None, "ham"),
+        ("spf=fail; dkim=pass header.d=example.org", "ham"),  # forwarded, but signed
+        ("spf=none", "unsure"),
+        ("dkim=pass header.d=other.example", "unsure"),
+        ("spf=pass; dmarc=fail", "spam"),
     ],
 )
-def test_failed_authentication_gets_no_benefit(library, results, is_trusted):
-    library.rules.set("example.org", "ham")
-    receive(library, [mailbag.message(authentication_results=f"mx.example.net; {results}")])
-    assert [row.rule for row in library.messages("ham")] == ["example.org"] * is_trusted
+def test_an_always_ham_rule_goes_as_far_as_the_sender_is_verified(trained, results, verdict):
+    trained.rules.set("example.org", "ham")
+    headers = {"authentication_results": f"mx.example.net; {results}"} if results else {}
+    pitch = " ".join(mailbag.SPAM_WORDS)
+    (row,) = trained.rows(receive(trained, [mailbag.message(pitch, pitch, **headers)]))
+    assert row.p_spam > 0.99
+    assert (row.verdict, row.rule) == (verdict, "example.org" if verdict == "ham" else None)
+    assert row.id in trained.ids(verdict)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["bücher.example", "xn--bcher-kva.example", "ana@BÜCHER.example"]
+)
+@pytest.mark.parametrize("sender", ["ana@bücher.example", "ana@xn--bcher-kva.example"])
+def test_both_spellings_of_a_domain_are_one(library, pattern, sender):
+    library.rules.set(pattern, "spam")
+    assert ruling(library, sender) == ("spam", pattern.lower())
 
 
 def test_the_users_own_address_gets_no_benefit(library):

@@ -94,7 +94,7 @@ def test_every_verdict_is_unsure_until_both_classes_are_known(library):
         assert library.stats().needs == Needs(0, at_first.ham - given, 0)
         assert {row.verdict for row in library.rows([spam[-1], ham[-1]])} == {"unsure"}
         library.mark([id], "ham")
-    assert library.stats().needs == Needs(0, 0, 0)
+    assert library.stats().needs == Needs(0, 0, 0, variety=True)
     assert [row.verdict for row in library.rows([spam[-1], ham[-1]])] == ["spam", "ham"]
     library.undo()
     assert library.stats().needs == Needs(0, 1, 0)
@@ -129,3 +129,9 @@ def test_a_second_library_sees_what_the_first_does(trained):
         trained.mark([61], "ham")
         assert other.changes()
         assert other.rows([62]) == trained.rows([62]) != [before]
+
+
+def test_the_doubtful_view_holds_the_slips_and_can_be_searched(trained):
+    trained.mark([61], "ham")
+    assert [row.id for row in trained.messages("doubtful", limit=1)] == [61]
+    assert trained.messages("doubtful", "nowhere") == []

@@ -1,0 +1,106 @@
+"""Which verdicts a message may get, whatever its score, because of who sent it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nbcore.features.authentication import Authentication
+from nbcore.features.sender import Sender, SenderRecord
+from nbcore.results import IMPERSONATIONS, Change, Hold, WarningCode
+from nbcore.scoring.contacts import Contacts
+from nbcore.scoring.rules import Rule, RuleMatcher
+from nbcore.scoring.senders import Senders
+from nbcore.state.library_state import LibraryState
+
+_VERIFIED, _FORGED = Authentication.VERIFIED.value, Authentication.FORGED.value
+
+
+class SenderLimits(NamedTuple):
+    """Verdicts are signs here: -1 for ham, 0 for unsure and 1 for spam."""
+
+    lowest: int
+    highest: int
+    rule: str | None  # that sets both
+    never_spam: Hold | None  # why the highest is unsure
+    warnings: tuple[WarningCode, ...]
+
+
+class SenderPolicy:
+    def __init__(self, state: LibraryState, senders: Senders, rules: RuleMatcher) -> None:
+        self._state = state
+        self._senders = senders
+        self._rules = rules
+        self._contacts = Contacts(state)
+
+    def limits(self, record: SenderRecord) -> SenderLimits:
+        is_reply = bool(record.parent) and record.parent in self._contacts.own_message_ids
+        return self._limits(record.sender, is_reply)
+
+    def every_limit(self) -> NDArray[np.int8]:
+        """The lowest and the highest sign of every stored message, by id."""
+        return self._state.cached("sender limits", Change.EVERYTHING, self._every_limit)
+
+    def _every_limit(self) -> NDArray[np.int8]:
+        every, places = self._senders.distinct, self._senders.places
+        is_written_to, has_rules = self._contacts.is_correspondent, bool(self._rules.rules)
+        special = {
+            place
+            for place, sender in enumerate(every)
+            if sender.warning_bits
+            or (sender.authentication == _VERIFIED and is_written_to(sender.address))
+            or (has_rules and self._rules.matching(sender.address))
+        }
+        by_sender = np.full((len(every), 2), (-1, 1), np.int8)
+        for place in special.union(self._contacts.suspects(every)):
+            by_sender[place] = self._limits(every[place], False)[:2]
+        by_id = by_sender[places]
+        replies = np.isin(self._senders.parents, list(self._contacts.own_message_ids))
+        for place in np.unique(places[replies]).tolist():
+            by_sender[place] = self._limits(every[place], True)[:2]
+        by_id[replies] = by_sender[places[replies]]
+        return by_id.T
+
+    def _limits(self, sender: Sender, is_reply: bool) -> SenderLimits:
+        known: dict[tuple[Sender, bool], SenderLimits]
+        known = self._state.cached("limits by sender", Change.EVERYTHING, dict)
+        if (sender, is_reply) not in known:
+            known[sender, is_reply] = self._work_out(sender, is_reply)
+        return known[sender, is_reply]
+
+    def _work_out(self, sender: Sender, is_reply: bool) -> SenderLimits:
+        found = sender.warnings + self._contacts.impersonations(sender)
+        is_forged = "forged-sender" in found
+        pattern, label = self._rule(sender) or (None, None)
+        if label == "ham":  # the user knows this address
+            found = [
+                code for code in found if code == "forged-sender" or code not in IMPERSONATIONS
+            ]
+        elif is_reply:  # people answer from their other addresses
+            found = [code for code in found if code != "known-name"]
+        warnings = tuple(found)
+        if label == "spam":
+            return SenderLimits(1, 1, pattern, None, warnings)
+        if label and sender.authentication != Authentication.UNVERIFIED:
+            return SenderLimits(-1, -1, pattern, None, warnings)
+        never_spam: Hold | None = None
+        if label:
+            never_spam = "unverified"
+        elif is_reply and not is_forged:
+            never_spam = "reply"
+        elif sender.authentication == _VERIFIED and self._contacts.is_correspondent(sender.address):
+            never_spam = "correspondent"
+        lowest = -1 if IMPERSONATIONS.isdisjoint(warnings) else 0
+        return SenderLimits(lowest, 0 if never_spam else 1, None, never_spam, warnings)
+
+    def _rule(self, sender: Sender) -> Rule | None:
+        for rule in self._rules.matching(sender.address):
+            if rule[1] == "spam":
+                return rule
+            # Spam often claims to come from the user, or from someone whom the user trusts.
+            is_doubtful = sender.authentication != _VERIFIED and self._contacts.is_own(
+                sender.address
+            )
+            if sender.authentication != _FORGED and not is_doubtful:
+                return rule
+        return None
