@@ -1,8 +1,10 @@
 """Translation, and the ways of writing numbers that the whole window shares."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale, Qt
 
-from nbcore.results import Needs, Verdict
+from nbcore.results import WARNINGS, Needs, Verdict, WarningCode
 
 
 def tr(text: str) -> str:
@@ -72,8 +74,12 @@ def subject_line(subject: str) -> str:
     return " ".join(subject[:300].split()) or tr("(no subject)")
 
 
+def warning_lines(codes: Iterable[WarningCode]) -> str:
+    return "\n".join(tr(WARNINGS[code]) for code in codes)
+
+
 def still_needed(needs: Needs) -> str:
-    """What the user must do before the filter gives verdicts, or nothing."""
+    """What the user must do for the filter to give verdicts freely, or nothing."""
     if needs.spam and needs.ham:
         text = tr("Label {spam} more as spam and {ham} more as ham to get verdicts.")
     elif needs.spam:
@@ -81,7 +87,9 @@ def still_needed(needs: Needs) -> str:
     elif needs.ham:
         text = tr("Label {ham} more as ham to get verdicts.")
     elif needs.teach:
-        text = tr("Answer {teach} more in Teach before anything is called spam.")
+        text = tr("Answer {teach} more in Teach to catch more spam.")
+    elif needs.variety:
+        text = tr("Label ham from more senders, newsletters too, to catch more spam.")
     else:
         return ""
     return text.format(spam=needs.spam, ham=needs.ham, teach=needs.teach)

@@ -26,6 +26,15 @@ WarningCode = Literal[
     "deceptive-link",
     "risky-attachment",
 ]
+WARNINGS: dict[WarningCode, str] = {
+    "forged-sender": "The sender seems to be forged: your mail server could not confirm it.",
+    "known-name": "You know this name, but it has not written from this address before.",
+    "look-alike-domain": "The sender's domain looks like one that you may know, but is another.",
+    "disguised-letters": "The sender's name or the subject is written in disguised letters.",
+    "diverted-reply": "A reply would go to a free mailbox, and not to the sender's address.",
+    "deceptive-link": "A link shows one address, but leads to another.",
+    "risky-attachment": "An attachment is of a kind that can run code when it is opened.",
+}
 # Mail with one of these is never called ham.
 IMPERSONATIONS = frozenset({"forged-sender", "known-name", "look-alike-domain"})
 # Why a verdict is unsure, where the score is not the reason.

@@ -12,6 +12,8 @@ def one_marked(before: Row, after: Row) -> str:
         subject = subject[:SUBJECT_CHARACTERS].rstrip() + "…"
     # The isolates keep a right-to-left subject from reordering the sentence around it.
     marked = _marked(f"“\u2068{subject}\u2069”", after.label)
+    if "one-class" in (before.held, after.held):
+        return marked
     old, new = percent(before.p_spam), percent(after.p_spam)
     stays = tr("Its chance of being spam stays at {new}.")
     moved = tr("Its chance of being spam went from {old} to {new}.")

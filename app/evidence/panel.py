@@ -50,6 +50,8 @@ class EvidencePanel(QWidget):
         self._icon.setPixmap(icon(row.verdict).pixmap(24))
         self._headline.setText(words.headline(row))
         self._reason.setText(words.reason(row, needs, reason))
+        for bar in (self.spam_bar, self.ham_bar):
+            bar.setVisible(row.held != "one-class")
 
     def show_thresholds(self, ham: float, spam: float) -> None:
         """The chances of spam at which the verdicts begin."""

@@ -46,7 +46,7 @@ class RowDelegate(QStyledItemDelegate):
             colours(),
         )
         painter.drawPixmap(area.topLeft(), still)
-        if line:
+        if line and line.has_chance:
             bar = QRectF(self._bar_area(area))
             paint_bar(
                 painter, bar, self._shown_share(line), colours().spam_fill, colours().ham_tint
@@ -103,6 +103,8 @@ class RowDelegate(QStyledItemDelegate):
     def _paint_bottom(self, painter: QPainter, area: QRect, line: ListRow) -> None:
         _take_right(area, BAR_WIDTH)
         icon(line.verdict).paint(painter, _take_right(area, ICON_SIZE).translated(3, 0))
+        if line.warnings:
+            icon("warning").paint(painter, _take_right(area, ICON_SIZE).translated(6, 0))
         _draw(painter, area, line.subject, self._plain, colours().muted)
 
     def _shown_share(self, line: ListRow) -> float:

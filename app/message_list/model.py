@@ -12,7 +12,7 @@ from nbcore.results import Label, Row, Verdict
 from ..core.session import LibrarySession
 from ..theme.painting import Index
 from ..widgets.basic import plain_tip
-from ..wording import percent, short_date, subject_line, tr, verdict_name
+from ..wording import percent, short_date, subject_line, tr, verdict_name, warning_lines
 
 ROOT = QModelIndex()
 CACHED_ROWS = 2000
@@ -31,6 +31,8 @@ class ListRow:
     verdict: Verdict
     p_spam: float
     ruled: bool
+    has_chance: bool  # there is none while only one class has labels
+    warnings: str
     is_new: bool = False
 
     @classmethod
@@ -46,15 +48,18 @@ class ListRow:
             row.verdict,
             row.p_spam,
             row.rule is not None,
+            row.held != "one-class",
+            warning_lines(row.warnings),
         )
 
     def standing(self) -> str:
         """What the icon, the bar and the tag show, in words."""
-        text = tr("Verdict: {verdict}. Chance of spam: {chance}.").format(
-            verdict=verdict_name(self.verdict), chance=percent(self.p_spam)
-        )
+        text = tr("Verdict: {verdict}.").format(verdict=verdict_name(self.verdict))
+        if self.has_chance:
+            text += " " + tr("Chance of spam: {chance}.").format(chance=percent(self.p_spam))
         if self.label:
             text += " " + tr("Your label: {label}.").format(label=verdict_name(self.label))
+        text = f"{text}\n{self.warnings}".rstrip()
         return f"{tr('New.')} {text}" if self.is_new else text
 
 

@@ -4,12 +4,12 @@ import math
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolTip, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolTip, QVBoxLayout
 
 from nbcore.results import Evidence
-from ..theme.painting import font
+from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, frame, label
-from ..wording import long_date, tr
+from ..wording import long_date, tr, warning_lines
 from .footer import Footer
 from .links import offer_link
 from .loading import Assessment, DisplayedMessage
@@ -44,11 +44,13 @@ class MessageView(QFrame):
         self._date = label(role="muted")
         self._address = ElidedLabel("muted")
         self._fields = [ElidedLabel("muted") for _ in range(MOST_FIELDS)]
+        self._warnings = label(wrap=True)
         self.footer = Footer(MARGIN)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._make_heading())
+        layout.addWidget(self._make_warning_strip())
         layout.addWidget(self.body, 1)
         layout.addWidget(self.footer)
 
@@ -73,6 +75,8 @@ class MessageView(QFrame):
         self.footer.show_message(displayed)
 
     def show_assessment(self, assessment: Assessment) -> None:
+        self._warnings.setText(warning_lines(assessment.row.warnings))
+        self._warning_strip.setVisible(bool(assessment.row.warnings))
         scale = scale_of(assessment.explanation.evidence)
         self.subject.show_highlights(assessment.subject_highlights, scale, assessment.subject_terms)
         self.body.show_highlights(assessment.body_highlights, scale, assessment.body_terms)
@@ -97,6 +101,18 @@ class MessageView(QFrame):
         for line in self._fields:
             layout.addWidget(line)
         return heading
+
+    def _make_warning_strip(self) -> QFrame:
+        sign = QLabel(pixmap=icon("warning").pixmap(20))
+        sign.setAccessibleName(tr("Warning"))
+        self._warning_strip = frame("warning")
+        self._warning_strip.hide()
+        layout = QHBoxLayout(self._warning_strip)
+        layout.setContentsMargins(MARGIN, 8, MARGIN, 8)
+        layout.setSpacing(10)
+        layout.addWidget(sign, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(self._warnings, 1)
+        return self._warning_strip
 
     def _fit_subject(self) -> None:
         tallest = SUBJECT_LINES * (self.subject.fontMetrics().height() + 4)

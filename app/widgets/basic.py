@@ -27,7 +27,9 @@ def button(
     return made
 
 
-def frame(role: Literal["card", "paper", "masthead", "header", "footer", "banner"]) -> QFrame:
+def frame(
+    role: Literal["card", "paper", "masthead", "header", "footer", "banner", "warning"],
+) -> QFrame:
     made = QFrame()
     made.setProperty("role", role)
     return made

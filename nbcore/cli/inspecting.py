@@ -23,8 +23,7 @@ from nbcore.cli.common import (
     report_skipped,
 )
 from nbcore.errors import DamagedLibraryError, SourceError
-from nbcore.results import Explanation, Order, Row, Score, Skipped, View, fields_of
-from nbcore.scoring.reasons import WARNINGS
+from nbcore.results import WARNINGS, Explanation, Order, Row, Score, Skipped, View, fields_of
 from nbcore.sources import RawMessage, find_folders, read_stream
 
 _EVIDENCE_SHOWN = 20

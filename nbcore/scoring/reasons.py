@@ -1,17 +1,7 @@
-"""Why a message got its verdict, and what its warnings mean, in plain sentences."""
+"""Why a message got its verdict, in plain sentences."""
 
-from nbcore.results import Evidence, Hold, Score, WarningCode
+from nbcore.results import Evidence, Hold, Score
 from nbcore.scoring.balance import balance
-
-WARNINGS: dict[WarningCode, str] = {
-    "forged-sender": "The sender's address seems to be forged: it failed your mail server's check.",
-    "known-name": "You know this name, but it has not written from this address before.",
-    "look-alike-domain": "The sender's domain looks like one that you may know, but is another.",
-    "disguised-letters": "The sender's name or the subject is written in disguised letters.",
-    "diverted-reply": "A reply would go to a free mailbox, and not to the sender's address.",
-    "deceptive-link": "A link shows one address, but leads to another.",
-    "risky-attachment": "An attachment is of a kind that can run code when it is opened.",
-}
 
 HOLDS: dict[Hold, str] = {
     "one-class": "There is no telling until you have labelled both spam and ham.",

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices, QHelpEvent, QImage, QTextCursor, QTe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from app.evidence.bars import PosteriorBar
 from app.reader.display_text import Highlight
 from app.reader.loading import BODY_CHARACTERS
 from app.reader.shaping import unwrapped
@@ -290,3 +291,20 @@ def test_space_and_page_down_scroll_the_message(open_window, library, view):
     assert bar.value() == 2 * page > 0
     user.press("Shift+Space", "PgUp")
     assert bar.value() == 0
+
+
+def test_a_warning_stands_above_the_message_and_in_its_row(reading):
+    user = reading("agenda minutes", authentication_results="mx.example.net; dmarc=fail")
+    assert "seems to be forged" in user.sees
+    assert "seems to be forged" in user.rows[0]
+    user.press("Down")
+    assert "seems to be forged" not in user.sees
+
+
+def test_one_class_alone_shows_no_chance(open_window, library):
+    mailbag.add(library, mailbag.spam(20), "spam")
+    mailbag.add(library, mailbag.ham(1, start=30))
+    user = open_window(library.path)
+    assert not any("%" in row for row in user.rows)
+    assert not user.window.findChildren(PosteriorBar)[0].isVisible()
+    assert "Label 5 more as ham" in user.sees

@@ -5,8 +5,7 @@ from typing import get_args
 import pytest
 
 from nbcore import Library
-from nbcore.results import WarningCode
-from nbcore.scoring.reasons import WARNINGS
+from nbcore.results import WARNINGS, WarningCode
 from tests import mailbag
 from tests.nbcore.looking import receive, teach
 
