@@ -12,7 +12,7 @@ from nbcore.errors import QueryError
 FIELDS = ("from", "to", "subject", "list")
 _CHOICES = {
     "is": ("spam", "ham", "unsure", "labelled", "unlabelled"),
-    "has": ("attachment", "list"),
+    "has": ("attachment", "list", "warning"),
 }
 _DATES, _IDS, _EXACT = ("after", "before"), ("like", "campaign"), ("address", "list-id")
 _OPERATORS = (*FIELDS, "in", *_CHOICES, *_DATES, *_IDS, *_EXACT)

@@ -25,6 +25,10 @@ class SenderLimits(NamedTuple):
     never_spam: Hold | None  # why the highest is unsure
     warnings: tuple[WarningCode, ...]
 
+    @property
+    def numbers(self) -> tuple[int, int, bool]:
+        return self.lowest, self.highest, bool(self.warnings)
+
 
 class SenderPolicy:
     def __init__(self, state: LibraryState, senders: Senders, rules: RuleMatcher) -> None:
@@ -38,7 +42,7 @@ class SenderPolicy:
         return self._limits(record.sender, is_reply)
 
     def every_limit(self) -> NDArray[np.int8]:
-        """The lowest and the highest sign of every stored message, by id."""
+        """By id: each lowest sign, each highest sign, and 1 where there is a warning."""
         return self._state.cached("sender limits", Change.EVERYTHING, self._every_limit)
 
     def _every_limit(self) -> NDArray[np.int8]:
@@ -51,13 +55,13 @@ class SenderPolicy:
             or (sender.authentication == _VERIFIED and is_written_to(sender.address))
             or (has_rules and self._rules.matching(sender.address))
         }
-        by_sender = np.full((len(every), 2), (-1, 1), np.int8)
+        by_sender = np.full((len(every), 3), (-1, 1, 0), np.int8)
         for place in special.union(self._contacts.suspects(every)):
-            by_sender[place] = self._limits(every[place], False)[:2]
+            by_sender[place] = self._limits(every[place], False).numbers
         by_id = by_sender[places]
         replies = np.isin(self._senders.parents, list(self._contacts.own_message_ids))
         for place in np.unique(places[replies]).tolist():
-            by_sender[place] = self._limits(every[place], True)[:2]
+            by_sender[place] = self._limits(every[place], True).numbers
         by_id[replies] = by_sender[places[replies]]
         return by_id.T
 

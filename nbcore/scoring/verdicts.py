@@ -50,10 +50,14 @@ class VerdictPolicy:
         held = None if limits.rule and held != "one-class" else held
         return Score(source, subject, verdict, p_spam, log_odds, limits.rule, held, limits.warnings)
 
+    def warned(self) -> NDArray[np.bool_]:
+        """By id: whether a message has a warning."""
+        return np.asarray(self._by_sender.every_limit()[2], bool)
+
     def signs(self, log_odds: NDArray[np.float32], caution: float) -> NDArray[np.int8]:
         """Every stored message's verdict, by id: 1 for spam, -1 for ham and 0 for unsure."""
         totals, (ham, spam) = self._state.table.totals, thresholds_at(caution)
         spam_from = np.add(spam, spam_margins(self._state.table))[self._senders.kinds]
         signs = (log_odds >= spam_from).astype(np.int8) - (log_odds <= ham)
-        lowest, highest = self._by_sender.every_limit()
+        lowest, highest, _ = self._by_sender.every_limit()
         return np.asarray(np.clip(signs * is_ready(totals), lowest, highest), np.int8)

@@ -135,13 +135,15 @@ class Views:
         return self._state.cached(f"by {order}", Change.MESSAGES, load)
 
     def _in_state(self, term: Term) -> Mask:
-        """What `is:` and `in:` find."""
+        """What `is:`, `in:` and `has:warning` find."""
         labels, wanted = self._state.labels, term.value.casefold()
         if term.operator == "in":
             found = self._located("role", _ROLES.get(wanted, wanted))
             for id, name in search.folder_names(self._state.db):
                 if f"/{name.casefold()}".endswith(f"/{wanted}"):
                     found |= self._located("folder", id)
+        elif term.operator == "has":
+            found = self._policy.warned()
         elif wanted in _VERDICT_SIGNS:
             found = self._signs() == _VERDICT_SIGNS[wanted]
         else:

@@ -98,6 +98,7 @@ def stored(library, raw):
     """Its row, which the views must agree with."""
     (row,) = library.rows(receive(library, [raw]))
     assert row.id in library.ids(row.verdict)
+    assert (row.id in library.ids(search="has:warning")) == bool(row.warnings)
     return row
 
 
