@@ -21,7 +21,7 @@ from .theme import style
 SWITCH_SECONDS = 0.0005
 
 
-def run(library_path: Path) -> int:
+def run(library_path: Path, in_tray: bool) -> int:
     """Show the window on a library until the user quits, and return the exit status."""
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Hamlight")
@@ -45,7 +45,10 @@ def run(library_path: Path) -> int:
     # When the user logs out, the system may end the process before `exec` returns.
     application.aboutToQuit.connect(window.shut_down)
     instance.summoned.connect(window.come_forward)
-    window.show()
+    if in_tray:
+        window.start_in_tray()
+    else:
+        window.show()
     status = application.exec()
     instance.release()
     return status

@@ -30,10 +30,10 @@ def main() -> None:
         run(_open_window)
 
 
-def _open_window(library: Path) -> int:
+def _open_window(library: Path, in_tray: bool = False) -> int:
     from .application import run  # no command loads Qt
 
-    return run(library)
+    return run(library, in_tray)
 
 
 if __name__ == "__main__":

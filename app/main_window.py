@@ -1,12 +1,14 @@
 """Lays out the panes, and joins them to the session."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from .accounts.prompts import AccountPrompts
+from .accounts.staying_on import handle_close, offer_to_stay
 from .actions import menus
 from .actions.definitions import Actions
 from .actions.rule_menu import RuleMenu
@@ -38,7 +40,7 @@ class MainWindow(QMainWindow):
         self.selection = Selection()
         self.switcher = LibrarySwitcher(session, library_path)
         self.switcher.open_own()  # first, so that it opens while the panes are built
-        self._services = services = Services(session, self)
+        self._services = services = Services(session, self, library_path)
         self.navigator = Navigator(session, self.selection, services.sync, self._make_page)
         self.commands = Actions(
             self, session, self.selection, self.navigator, self.switcher, services
@@ -48,7 +50,7 @@ class MainWindow(QMainWindow):
         self._lay_out()
         AccountPrompts(session, services.sync, self)
         services.tray.window_wanted.connect(self.come_forward)
-        services.tray.unsure_wanted.connect(lambda: self.navigator.go_to("unsure"))
+        self.navigator.moving_started.connect(partial(offer_to_stay, services, self))
         session.failed.connect(self.failures.show)
         self.navigator.restore()
         self._restore_geometry()
@@ -58,6 +60,13 @@ class MainWindow(QMainWindow):
         self.show()
         self.raise_()
         self.activateWindow()
+
+    def start_in_tray(self) -> None:
+        if not self._services.tray.holds_window():
+            self.showMinimized()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        handle_close(self._services, self, event)
 
     def shut_down(self) -> None:
         self.session.close()  # first, so that nothing can come between a click and the disk
@@ -103,13 +112,17 @@ class MainWindow(QMainWindow):
         if name == "teach":
             from .teach.page import TeachPage
 
-            return TeachPage(
+            teach = TeachPage(
                 self.session, self.selection, commands.spam, commands.ham, commands.skip
             )
+            self.navigator.spot_check_wanted.connect(teach.start_spot_check)
+            return teach
         if name == "statistics":
             from .statistics.page import StatisticsPage
 
-            return StatisticsPage(self.session)
+            statistics = StatisticsPage(self.session)
+            statistics.spot_check_wanted.connect(self.navigator.start_spot_check)
+            return statistics
         if name == "textbook":
             from .textbook.page import TextbookPage
 

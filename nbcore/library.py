@@ -46,6 +46,7 @@ from nbcore.results import (
     Score,
     SenderGroup,
     Skipped,
+    SpotCheck,
     Stats,
     Thresholds,
     Verdict,
@@ -53,6 +54,7 @@ from nbcore.results import (
     WordRow,
     no_progress,
 )
+from nbcore.scoring import spot_check
 from nbcore.sources import RawMessage, find_folders
 from nbcore.state.labels import LABELS
 from nbcore.steps import Steps
@@ -427,6 +429,21 @@ class Library:
 
     def predictions(self) -> list[Prediction]:
         return predictions.with_labels(self._db)
+
+    def start_spot_check(self) -> SpotCheck | None:
+        """Draw verdicts at random, in place of the last sample. Answer them with `mark`."""
+        with self._core.change(Change.VERDICTS):
+            spot_check.start(self._core.state, self._core.scorer, self.ids("unlabelled"))
+        return self.spot_check()
+
+    def extend_spot_check(self) -> None:
+        with self._core.change(Change.VERDICTS):
+            spot_check.extend(self._core.state)
+
+    def spot_check(self) -> SpotCheck | None:
+        """The last one as it stands, if it found any verdict to check."""
+        with self._snapshot():
+            return spot_check.result(self._core.state)
 
     def words(self, prefix: str = "", limit: int = 500) -> list[WordRow]:
         """The commonest words of labelled mail that begin so."""

@@ -283,6 +283,19 @@ class Prediction(NamedTuple):
     verdict: Verdict
 
 
+class SpotCheck(NamedTuple):
+    """The user's labels on a random sample of the spam and ham verdicts."""
+
+    time: int  # when it was drawn, in epoch seconds
+    size: int
+    unanswered: list[int]  # the ids still to be labelled
+    lost: int  # ham that was called spam
+    missed: int  # spam that was called ham
+    lowest: float  # the share of all such verdicts that were wrong, with 95% confidence,
+    highest: float  # whatever the unanswered turn out to be
+    can_extend: bool
+
+
 class Watch(NamedTuple):
     """A file or directory that is read again when it changes."""
 

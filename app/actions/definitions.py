@@ -15,8 +15,10 @@ from ..navigation.navigator import Navigator
 from ..services.running import Services
 from ..theme.painting import icon
 from ..wording import tr
+from .clearing import Clearing
 from .dialogs import Dialogs
 from .labelling import Labelling
+from .putting_back import put_back
 from .reading import ReadingActions
 
 Key = QKeySequence.StandardKey
@@ -38,19 +40,25 @@ class Actions(QObject):
         self._selection = selection
         self._navigator = navigator
         self._conditions: dict[QAction, Condition] = {}
-        self.labelling = Labelling(session, selection, window)
+        self.labelling = Labelling(session, selection, window, services.sync_now)
+        self._clearing = Clearing(session, selection, self.labelling, window)
         self.dialogs = Dialogs(session, selection, switcher, services, window)
         self.reading = ReadingActions(window, navigator.sidebar, self._add)
-        self._define_file(switcher, services)
+        self._define_file(window, switcher, services)
         self._define_edit()
         self._define_view()
         self._define_message()
+        self._define_whereabouts(window, services)
         self._define_help()
         for signal in (session.changed, session.leaving, selection.changed, navigator.moved):
             signal.connect(self._enable)
+        navigator.overview.changed.connect(self._enable)
+        navigator.sidebar.chosen.connect(self._enable)
         self._enable()
 
-    def _define_file(self, switcher: LibrarySwitcher, services: Services) -> None:
+    def _define_file(
+        self, window: QMainWindow, switcher: LibrarySwitcher, services: Services
+    ) -> None:
         add, dialogs = self._add, self.dialogs
         self.import_mail = add(
             tr("&Import Mail…"), dialogs.import_mail, "Ctrl+I", "import", self._is_open
@@ -77,6 +85,7 @@ class Actions(QObject):
         )
         self.settings = add(tr("&Settings…"), dialogs.settings, "Ctrl+,", "settings")
         self.settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        self.close = add(tr("&Close Window"), window.close, "Ctrl+W")
         self.quit = add(tr("&Quit"), QApplication.quit, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -131,11 +140,30 @@ class Actions(QObject):
             "Ctrl+U",
             when=lambda: chosen() and len(self._selection.ids) == 1,
         )
-        self.remove = add(tr("&Remove…"), self.labelling.remove, "Del", when=chosen)
         self.spam.setToolTip(tr("Label as spam: mail that you do not want (S)"))
         self.ham.setToolTip(tr("Label as ham: mail that you want (H)"))
         for action in (self.spam, self.ham, self.no_label, self.skip):
             action.setAutoRepeat(False)  # a key held down must not label mail that nobody saw
+
+    def _define_whereabouts(self, window: QMainWindow, services: Services) -> None:
+        add, clearing, chosen = self._add, self._clearing, self._has_selection
+        pages, overview = self._navigator.pages, self._navigator.overview
+
+        def moved() -> list[int]:
+            return [id for id in self._selection.ids if id in overview.moved]
+
+        self.put_back = add(
+            tr("&Put Back in Inbox"),
+            lambda: put_back(self._session, window, moved(), services.sync_now),
+            when=lambda: not overview.moved.isdisjoint(self._selection.ids),
+        )
+        self.delete = add(
+            tr("De&lete"), clearing.delete, "Del", when=lambda: chosen() and pages.view != "deleted"
+        )
+        self.undelete = add(
+            tr("&Undelete"), clearing.undelete, when=lambda: chosen() and pages.view == "deleted"
+        )
+        self.erase = add(tr("&Erase and Forget…"), clearing.erase, "Shift+Del", when=chosen)
 
     def _define_help(self) -> None:
         add, dialogs = self._add, self.dialogs

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
 import nbcore
-from nbcore.results import Action, Label, Progress
+from nbcore.results import Action, Label, MarkPreview, Progress
 from ..core.selection import Selection
 from ..core.session import LibrarySession
+from ..rules.changing import RuleOutcome, left_in_junk, offer_return, set_rules
 from ..widgets.dialogs import ask
 from ..wording import messages, tr
 from . import reports
@@ -21,22 +21,20 @@ T = TypeVar("T")
 
 
 class Labelling:
-    def __init__(self, session: LibrarySession, selection: Selection, window: QWidget) -> None:
+    def __init__(
+        self,
+        session: LibrarySession,
+        selection: Selection,
+        window: QWidget,
+        sync_now: Callable[[], object],
+    ) -> None:
+        self._sync_now = sync_now
         self._session = session
         self._selection = selection
         self._window = window
 
     def mark(self, label: Label | None) -> None:
-        ids = self._selection.ids
-
-        def job(library: nbcore.Library, progress: Progress) -> tuple[bool, str]:
-            before = library.rows(ids) if len(ids) == 1 else []
-            action = library.mark(ids, label, progress)
-            if action and before:
-                return True, reports.one_marked(before[0], library.rows(ids)[0])
-            return action is not None, reports.many_marked(action, label)
-
-        self._session.run_task(tr("Labelling…"), job, lambda outcome: self._report(*outcome))
+        self._mark(self._selection.ids, label, is_agreed=False)
         self._selection.marked.emit()
 
     def undo(self) -> None:
@@ -45,55 +43,75 @@ class Labelling:
             action = library.next_undo()
             return action if action and action.kind == "import" else library.undo(progress)
 
-        self._session.run_task(tr("Undoing…"), job, self._undone_unless_import)
+        self._step(tr("Undoing…"), job, self._undone_unless_import)
 
     def redo(self) -> None:
-        self._session.run_task(
-            tr("Redoing…"), lambda library, progress: library.redo(progress), self._redone
-        )
-
-    def remove(self) -> None:
-        def earlier_copies(library: nbcore.Library) -> list[Path]:
-            from nbcore.recovery import whole_copies
-
-            return whole_copies(library.path) if library.path else []
-
-        self._session.read(earlier_copies, partial(self._confirm_removal, self._selection.ids))
-
-    def _confirm_removal(self, ids: list[int], copies: list[Path]) -> None:
-        what = messages(len(ids))
-        consequence = tr(
-            "Hamlight will unlearn this mail and erase its own copy. Nothing changes in your "
-            "mail program or files. This cannot be undone."
-        )
-        if copies:
-            kept = tr("These earlier copies of the library keep their mail until you delete them:")
-            consequence += "\n".join(["\n", kept, *map(str, copies)])
-        self._ask_then_run(
-            tr("Remove {messages} from Hamlight?").format(messages=what),
-            consequence,
-            tr("Remove"),
-            lambda library, progress: library.remove(ids, progress),
-            lambda _: self._session.notify(tr("Removed {messages}.").format(messages=what)),
-        )
+        self._step(tr("Redoing…"), lambda library, progress: library.redo(progress), self._redone)
 
     def reset(self) -> None:
-        self._ask_then_run(
-            tr("Forget all training?"),
-            tr(
-                "Every label is taken off, and the filter starts again. "
-                "Your mail stays, and you can undo this."
-            ),
-            tr("Reset"),
-            lambda library, progress: library.reset(progress),
-            lambda action: self._report(action is not None, tr("All training is forgotten.")),
-        )
+        def confirm(preview: MarkPreview) -> None:
+            text = tr("Every label is taken off. Your mail stays, and you can undo this.")
+            self._ask_then_run(
+                tr("Forget all training?"),
+                f"{reports.marking_cost(preview, None)} {text}".strip(),
+                tr("Reset"),
+                lambda library, progress: library.reset(progress),
+                lambda action: self._report(action is not None, tr("All training is forgotten.")),
+            )
+
+        def preview(library: nbcore.Library) -> MarkPreview:
+            return library.preview_mark([*library.ids(), *library.ids("deleted")], None)
+
+        self._session.read(preview, confirm)
 
     def set_rule(self, pattern: str, label: Label | None) -> None:
-        self._session.run(
-            lambda library: library.rules.set(pattern, label),
-            lambda _: self._session.notify(reports.rule_set(pattern, label)),
-        )
+        def done(outcome: RuleOutcome) -> None:
+            self._report(outcome.has_changed, outcome.report)
+            offer_return(self._session, self._window, outcome.left_in_junk, self._sync_now)
+
+        self._session.run(lambda library: set_rules(library, [pattern], label), done)
+
+    def _mark(self, ids: list[int], label: Label | None, is_agreed: bool) -> None:
+        def job(library: nbcore.Library, progress: Progress) -> tuple[bool, str] | MarkPreview:
+            if len(ids) > 1 and not is_agreed:
+                preview = library.preview_mark(ids, label)
+                if preview.overturned or preview.moved:
+                    return preview
+            before = library.rows(ids) if len(ids) == 1 else []
+            action = library.mark(ids, label, progress)
+            if action and before:
+                return True, reports.one_marked(before[0], library.rows(ids)[0])
+            return action is not None, reports.many_marked(action, label)
+
+        def done(outcome: tuple[bool, str] | MarkPreview) -> None:
+            if isinstance(outcome, MarkPreview):
+                question, verb = reports.marking_question(outcome.changed, label)
+                go_on = partial(self._mark, ids, label, is_agreed=True)
+                ask(self._window, question, reports.marking_cost(outcome, label), verb, go_on)
+            else:
+                self._report(*outcome)
+
+        self._session.run_task(tr("Labelling…"), job, done)
+
+    def _step(
+        self,
+        title: str,
+        step: Callable[[nbcore.Library, Progress], Action | None],
+        stepped: Callable[[Action | None], object],
+    ) -> None:
+        """Undoing or redoing may take away a rule that has moved mail."""
+
+        def job(
+            library: nbcore.Library, progress: Progress
+        ) -> tuple[Action | None, dict[str, int]]:
+            rules = library.rules.all()
+            return step(library, progress), left_in_junk(library, rules)
+
+        def done(outcome: tuple[Action | None, dict[str, int]]) -> None:
+            stepped(outcome[0])
+            offer_return(self._session, self._window, outcome[1], self._sync_now)
+
+        self._session.run_task(title, job, done)
 
     def _undone_unless_import(self, action: Action | None) -> None:
         if action is None or action.kind != "import":

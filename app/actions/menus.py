@@ -19,7 +19,7 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
         [actions.export_view, actions.export_selection],
         [actions.accounts, actions.sync],
         [actions.back_up, actions.restore, actions.restore_labels],
-        [actions.quit],
+        [actions.close, actions.quit],
     )
     _fill(
         bar.addMenu(tr("&Edit")),
@@ -40,7 +40,8 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
         bar.addMenu(tr("&Message")),
         [actions.spam, actions.ham, actions.no_label, actions.skip],
         [rules, actions.source],
-        [actions.remove],
+        [actions.put_back],
+        [actions.delete, actions.undelete, actions.erase],
     )
     _fill(bar.addMenu(tr("&Help")), [actions.manual, actions.shortcuts], [actions.about])
 
@@ -51,7 +52,8 @@ def context_menu(parent: QWidget, actions: Actions, rules: QMenu) -> QMenu:
         menu,
         [actions.spam, actions.ham, actions.no_label],
         [rules],
-        [actions.export_selection, actions.remove],
+        [actions.put_back, actions.export_selection],
+        [actions.delete, actions.undelete, actions.erase],
     )
     return menu
 

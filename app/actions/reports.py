@@ -1,7 +1,7 @@
 """The lines that say what a command changed."""
 
-from nbcore.results import Action, Label, Row
-from ..wording import messages, percent, subject_line, tr
+from nbcore.results import Action, Label, MarkPreview, Row
+from ..wording import counted, messages, percent, subject_line, tr
 
 SUBJECT_CHARACTERS = 44
 
@@ -38,12 +38,27 @@ def redone(action: Action) -> str:
     return tr("Redid {action}.").format(action=_name(action))
 
 
-def rule_set(pattern: str, label: Label | None) -> str:
-    return {
-        "spam": tr("Mail from {sender} is now always spam."),
-        "ham": tr("Mail from {sender} is now always ham."),
-        None: tr("There is no longer a rule for {sender}."),
-    }[label].format(sender=pattern)
+def marking_question(count: int, label: Label | None) -> tuple[str, str]:
+    """With the verb of its button."""
+    question, verb = {
+        "spam": (tr("Label {messages} as spam?"), tr("Label as Spam")),
+        "ham": (tr("Label {messages} as ham?"), tr("Label as Ham")),
+        None: (tr("Take the label off {messages}?"), tr("Take Labels Off")),
+    }[label]
+    return question.format(messages=messages(count)), verb
+
+
+def marking_cost(preview: MarkPreview, label: Label | None) -> str:
+    overturned = {
+        "spam": tr("That overturns the ham label on {messages}."),
+        "ham": tr("That overturns the spam label on {messages}."),
+        None: tr("The filter will forget what it learned from {messages}."),
+    }[label]
+    moved = tr("{messages} will move from Junk to your inbox.")
+    if label == "spam":
+        moved = tr("{messages} will move from your inbox to Junk.")
+    costs = ((overturned, preview.overturned), (moved, preview.moved))
+    return " ".join(text.format(messages=messages(count)) for text, count in costs if count)
 
 
 def _marked(what: str, label: Label | None) -> str:
@@ -57,10 +72,17 @@ def _marked(what: str, label: Label | None) -> str:
 def _name(action: Action) -> str:
     if action.kind == "reset":
         return tr("the reset")
+    if action.kind == "rule":
+        return counted(action.messages, tr("the change to a rule"), tr("the change to {n} rules"))
     marks = {
         "spam": tr("labelling {messages} as spam"),
         "ham": tr("labelling {messages} as ham"),
         None: tr("taking the label off {messages}"),
     }
-    text = tr("the import of {messages}") if action.kind == "import" else marks[action.label]
+    text = {
+        "mark": marks[action.label],
+        "import": tr("the import of {messages}"),
+        "delete": tr("deleting {messages}"),
+        "undelete": tr("bringing back {messages}"),
+    }[action.kind]
     return text.format(messages=messages(action.messages))

@@ -43,10 +43,15 @@ class ExportDialog(MessageDialog):
             return
         session, ids, path = self._session, self._ids, Path(name)
         overwrite = is_file and path.exists()
-        done = tr("Exported {count} to {path}.")
         session.read_beside(
             tr("Exporting…"),
             lambda library, progress: library.export(ids, path, kind, overwrite, progress),
-            lambda count: session.notify(done.format(count=messages(count), path=path)),
+            lambda count: session.notify(_report(count, len(ids) - count, path)),
         )
         super().accept()
+
+
+def _report(count: int, left_out: int, path: Path) -> str:
+    exported = tr("Exported {count} to {path}.").format(count=messages(count), path=path)
+    stubs = tr("Left out {count} that had been only partly downloaded.")
+    return f"{stubs.format(count=messages(left_out))} {exported}" if left_out else exported

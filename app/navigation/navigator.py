@@ -21,6 +21,8 @@ LAST_VIEW = Preference("place", "all")
 
 class Navigator(QObject):
     moved = Signal()
+    moving_started = Signal(object)  # the Account as it was before
+    spot_check_wanted = Signal()
 
     def __init__(
         self,
@@ -52,6 +54,10 @@ class Navigator(QObject):
         self.sidebar.go_to(view)
         self.focus_page()
 
+    def start_spot_check(self) -> None:
+        self.go_to("teach")
+        self.spot_check_wanted.emit()
+
     def focus_page(self) -> None:
         page = self.pages.currentWidget()
         if page is self.pages.mail:
@@ -79,9 +85,10 @@ class Navigator(QObject):
         self.search.search_for("")
         self.go_to(view)
 
-    def _moving_started(self, _: Account) -> None:
+    def _moving_started(self, before: Account) -> None:
         self._sync.sync_now()
         self.go_to("moved")
+        self.moving_started.emit(before)
 
     def _search_all(self, text: str) -> None:
         self.search.search_for(text)

@@ -46,7 +46,7 @@ class MessageView(QFrame):
         self._fields = [ElidedLabel("muted") for _ in range(MOST_FIELDS)]
         self._warnings = label(wrap=True)
         self.footer = Footer(MARGIN)
-        layout = QVBoxLayout(self)
+        layout = self.column = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._make_heading())

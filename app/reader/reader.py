@@ -15,6 +15,7 @@ from .loading import Asked, Assessment, DisplayedMessage, load
 from .message_view import MessageView
 from .options import VERDICT_PANE
 from .source import SourceDialog, read_source
+from .whereabouts import Whereabouts
 
 
 class Reader(PaneSplitter):
@@ -22,6 +23,7 @@ class Reader(PaneSplitter):
 
     def __init__(self, session: LibrarySession, selection: Selection) -> None:
         self.message = MessageView()
+        self.message.column.insertWidget(1, Whereabouts(session, selection))
         self.evidence = EvidencePanel()
         super().__init__("reader", self.message, self.evidence, right=304)
         self._session = session

@@ -12,11 +12,12 @@ from ..widgets.basic import button, label
 from ..widgets.dialogs import present
 from ..widgets.table import TableSection, ValueTable
 from ..wording import tr
+from .changing import RuleOutcome, offer_return, set_rules
 from .trust import TrustDialog
 
 
 class RulesSection(TableSection):
-    def __init__(self, session: LibrarySession) -> None:
+    def __init__(self, session: LibrarySession, sync_now: Callable[[], object]) -> None:
         super().__init__(
             tr("Sender rules"),
             tr(
@@ -26,6 +27,9 @@ class RulesSection(TableSection):
             ValueTable(tr("Sender rules"), [tr("Sender"), tr("Rule")], (0,), tr("No rules yet.")),
         )
         self._session = session
+        self._sync_now = sync_now
+        self._report = label(wrap=True)
+        self._report.hide()
         self._correspondents: list[str] = []
         self.sender_field = QLineEdit(placeholderText=tr("Address or domain"))
         self.sender_field.setAccessibleName(tr("Address or domain"))
@@ -37,6 +41,7 @@ class RulesSection(TableSection):
         entry.addWidget(button(tr("Always &Spam"), partial(self._add, "spam")))
         self.column.insertLayout(2, entry)
         self.column.insertWidget(3, self._error)
+        self.column.insertWidget(3, self._report)
         self._trust = self.add_button(tr("&Trust People I Have Written To…"), self._offer_trust)
         self.buttons.addStretch()
         self.add_button(tr("&Remove"), self._remove, needs_row=True)
@@ -47,24 +52,25 @@ class RulesSection(TableSection):
 
     def _add(self, label: Label) -> None:
         if sender := self.sender_field.text().strip():
-            self._change(lambda library: library.rules.set(sender, label))
+            self._change([sender], label)
 
     def _remove(self) -> None:
-        chosen = self.table.chosen()
-
-        def remove(library: Library) -> None:
-            for sender in chosen:
-                library.rules.set(sender, None)
-
-        self._change(remove)
+        self._change(self.table.chosen(), None)
 
     def _offer_trust(self) -> None:
         dialog = TrustDialog(self._session, self, self._correspondents)
         dialog.accepted.connect(self._load)
         present(dialog)
 
-    def _change(self, job: Callable[[Library], object]) -> None:
-        self._session.run(job, lambda _: self._load(), failed=self._fail, owner=self)
+    def _change(self, senders: list[str], label: Label | None) -> None:
+        job = partial(set_rules, patterns=senders, label=label)
+        self._session.run(job, self._changed, failed=self._fail, owner=self)
+
+    def _changed(self, outcome: RuleOutcome) -> None:
+        self._report.setText(outcome.report)
+        self._report.show()
+        self._load()
+        offer_return(self._session, self, outcome.left_in_junk, self._sync_now)
 
     def _show(self, found: tuple[dict[str, Label], list[str]]) -> None:
         rules, correspondents = found
@@ -80,6 +86,7 @@ class RulesSection(TableSection):
     def _fail(self, error: Exception) -> None:
         self._error.setText(str(error))
         self._error.show()
+        self._report.hide()
 
 
 def _rules(library: Library) -> tuple[dict[str, Label], list[str]]:

@@ -21,10 +21,10 @@ class SettingsDialog(QDialog):
         self.setWindowTitle(tr("Settings"))
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName(tr("Settings"))
-        self.tabs.addTab(GeneralSection(services.tray), tr("General"))
+        self.tabs.addTab(GeneralSection(services), tr("General"))
         if session.state:
             self.tabs.addTab(CautionSection(session), tr("Verdicts"))
-            self.tabs.addTab(RulesSection(session), tr("Sender Rules"))
+            self.tabs.addTab(RulesSection(session, services.sync_now), tr("Sender Rules"))
         if session.state and not session.is_sample:
             accounts = self.tabs.addTab(AccountsSection(session, services.sync), tr("Accounts"))
             self.tabs.addTab(WatchedSection(session), tr("Watched Folders"))

@@ -3,16 +3,17 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from .. import preferences
-from ..services.tray import IN_TRAY, Tray
+from ..services.running import Services
+from ..services.tray import IN_TRAY
 from ..theme import style
 from ..widgets.basic import label
 from ..wording import tr
 
 
 class GeneralSection(QWidget):
-    def __init__(self, tray: Tray) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self._tray = tray
+        self._tray = services.tray
         self.theme = QComboBox()
         self.theme.addItem(tr("Same as the system"), "system")
         self.theme.addItem(tr("Light"), "light")
@@ -40,6 +41,10 @@ class GeneralSection(QWidget):
         layout.addSpacing(12)
         layout.addWidget(label(tr("In the background"), "heading"))
         layout.addWidget(self._make_tray_option())
+        at_login = QCheckBox(tr("Start Hamlight when I &log in"))
+        at_login.setChecked(services.login.is_on())
+        at_login.toggled.connect(lambda checked: services.start_at_login(checked))
+        layout.addWidget(at_login)
         layout.addStretch()
 
     def _make_tray_option(self) -> QCheckBox:
@@ -48,12 +53,8 @@ class GeneralSection(QWidget):
         if not self._tray.isSystemTrayAvailable():
             option.setEnabled(False)
             option.setText(tr("Keep sorting from the tray (this desktop has none)"))
-        option.toggled.connect(self._change_tray)
+        option.toggled.connect(self._tray.keep_running)
         return option
-
-    def _change_tray(self, checked: bool) -> None:
-        IN_TRAY.set(checked)
-        self._tray.follow_preference()
 
     def _change_theme(self) -> None:
         preferences.THEME.set(self.theme.currentData())

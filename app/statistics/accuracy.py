@@ -47,8 +47,8 @@ class AccuracyPanel(QScrollArea):
     def show_figures(self, figures: Figures, thresholds: Thresholds) -> None:
         self._basis.setText(
             tr(
-                "Based on {messages} that the filter scored before it knew your label. If you "
-                "mostly label the hard ones, expect it to do better on the rest."
+                "Based on {messages} that the filter scored before it knew your label. Teach "
+                "asks about the hardest mail, so this is no measure of how it does on the rest."
             ).format(messages=messages(figures.count))
         )
         self._outcome.setText(

@@ -1,5 +1,6 @@
 """Lays out the Statistics page, and keeps the part in view up to date."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
@@ -11,23 +12,27 @@ from ..wording import tr
 from .accuracy import AccuracyPanel
 from .figures import Figures, summarise
 from .words import WordTable
+from .work import WorkPanel, read_work
 
 
 class StatisticsPage(QWidget):
+    spot_check_wanted = Signal()
+
     def __init__(self, session: LibrarySession) -> None:
         super().__init__()
         self._session = session
-        self._accuracy_button = button(tr("Accuracy"), self._refresh)
+        self._work_button = button(tr("At Work"), self._refresh)
+        self._accuracy_button = button(tr("Your Answers"), self._refresh)
         self._words_button = button(tr("Words"), self._refresh)
         top = QHBoxLayout()
         top.setContentsMargins(20, 16, 20, 10)
         top.setSpacing(6)
         top.addWidget(label(tr("Statistics"), "title"), 1)
-        for choice in (self._accuracy_button, self._words_button):
+        for choice in (self._work_button, self._accuracy_button, self._words_button):
             choice.setCheckable(True)
             choice.setAutoExclusive(True)
             top.addWidget(choice)
-        self._accuracy_button.setChecked(True)
+        self._work_button.setChecked(True)
 
         self._nothing = Placeholder(
             "statistics",
@@ -37,10 +42,11 @@ class StatisticsPage(QWidget):
                 "just before. This page shows how often it was right."
             ),
         )
+        self._work = WorkPanel(self.spot_check_wanted.emit)
         self._accuracy = AccuracyPanel()
         self._words = WordTable(session)
         self._stack = QStackedWidget()
-        for part in (self._nothing, self._accuracy, self._words):
+        for part in (self._work, self._nothing, self._accuracy, self._words):
             self._stack.addWidget(part)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -55,7 +61,10 @@ class StatisticsPage(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        if self._words_button.isChecked():
+        if self._work_button.isChecked():
+            self._stack.setCurrentWidget(self._work)
+            self._session.read(read_work, self._work.show_work, owner=self, key="statistics")
+        elif self._words_button.isChecked():
             self._stack.setCurrentWidget(self._words)
             self._words.refresh()
         else:

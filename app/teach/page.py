@@ -12,14 +12,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nbcore.results import SpotCheck, Stats
 from ..core.selection import Selection
 from ..core.session import LibrarySession
+from ..core.spot_checks import describe
+from ..reader.options import VERDICT_PANE
 from ..reader.reader import Reader
 from ..theme.painting import font
 from ..widgets.basic import ElidedLabel, button, frame, label
 from ..widgets.placeholder import Placeholder
 from ..wording import counted, number, tr
-from .questions import QuestionQueue, TeachQuestion
+from .questions import QuestionQueue, TeachQuestion, has_had_enough
 
 
 class TeachPage(QWidget):
@@ -36,10 +39,18 @@ class TeachPage(QWidget):
         self._selection = selection
         self._questions = QuestionQueue()
         self._most_unsure = 0
+        self._has_had_enough = False
         self.reader = Reader(session, selection)
-        self._finished = Placeholder("ham", tr("Nothing left to ask"))
+        self._finished = Placeholder()
         self._again = button(tr("Ask About Skipped Mail"), self._ask_skipped)
-        self._finished.buttons.addWidget(self._again)
+        self._more = button(tr("Check More"), self._check_more)
+        self._done = button(tr("Done"), self._end_spot_check)
+        for choice in (self._again, self._more, self._done):
+            self._finished.buttons.addWidget(choice)
+        self._advice = label(wrap=True)
+        self._check = button(tr("Spot Check"), self.start_spot_check)
+        self._stop = button(tr("Stop Checking"), self._end_spot_check)
+        self._banner = self._make_banner()
         self._stack = QStackedWidget()
         for page in (frame("paper"), self.reader, self._finished):
             self._stack.addWidget(page)
@@ -52,6 +63,7 @@ class TeachPage(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._make_header([spam, ham, skip]))
+        layout.addWidget(self._banner)
         layout.addWidget(self._stack, 1)
         self.reader.loaded.connect(self._show_reader)
         skip.triggered.connect(self._skip)
@@ -59,6 +71,22 @@ class TeachPage(QWidget):
         session.leaving.connect(self._start_again)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._ask()
+
+    def start_spot_check(self) -> None:
+        def started(is_possible: bool) -> None:
+            if not is_possible:
+                self._session.notify(tr("No unlabelled mail has a verdict to check yet."))
+            self._ask()
+
+        self._session.run(self._questions.start_spot_check, started, owner=self)
+
+    def _check_more(self) -> None:
+        self._session.run(lambda library: library.extend_spot_check())
+        self._ask()
+
+    def _end_spot_check(self) -> None:
+        self._session.read(lambda _: self._questions.end_spot_check())
         self._ask()
 
     def _start_again(self) -> None:
@@ -88,13 +116,42 @@ class TeachPage(QWidget):
             self.reader.open(question.id)
         if not ids:
             self._stack.setCurrentWidget(self._finished)
-        skipped = tr("You have labelled everything except what you skipped.")
-        self._finished.explain(skipped if question.skipped else tr("Every message has a label."))
         self._again.setVisible(question.skipped > 0)
+        check = question.spot_check
+        for part in (self._done, self._stop):
+            part.setVisible(check is not None)
+        self._more.setVisible(bool(check and check.can_extend))
+        self._check.setVisible(check is None)
+        self.reader.evidence.setVisible(VERDICT_PANE.get() and not check)  # it would sway answers
+        if check:
+            self._show_spot_check(question, check)
+        else:
+            self._show_teaching(question, state.stats)
+        self._show_pile(state.stats.views["unsure"], state.stats.updating)
+
+    def _show_teaching(self, question: TeachQuestion, stats: Stats) -> None:
+        skipped = tr("You have labelled everything except what you skipped.")
+        text = skipped if question.skipped else tr("Every message has a label.")
+        self._finished.say("ham", tr("Nothing left to ask"), text)
         so_far = counted(question.answered, tr("{n} answer so far"), tr("{n} answers so far"))
         why = tr("Hamlight asks about the mail that will teach it most")
         self._answered.setText(so_far if question.answered else why)
-        self._show_pile(state.stats.views["unsure"], state.stats.updating)
+        self._advice.setText(
+            tr(
+                "Hamlight has had enough for now: little of your mail is unsure. "
+                "A short spot check shows how often it is wrong."
+            )
+        )
+        if not stats.updating:
+            self._has_had_enough = has_had_enough(stats)
+        self._banner.setVisible(self._has_had_enough and question.id is not None)
+
+    def _show_spot_check(self, question: TeachQuestion, check: SpotCheck) -> None:
+        self._finished.say("statistics", tr("Spot check"), describe(check))
+        progress = tr("Spot check: {n} of {total} answered")
+        self._answered.setText(progress.format(n=question.answered, total=check.size))
+        self._advice.setText(tr("This mail was picked at random, so most of it will be easy."))
+        self._banner.setVisible(question.id is not None)
 
     def _show_reader(self) -> None:
         self._stack.setCurrentWidget(self.reader)
@@ -105,6 +162,16 @@ class TeachPage(QWidget):
         self._pile_bar.setValue(unsure)
         text = tr("{n} unsure, updating…") if updating else tr("{n} unsure")
         self._pile.setText(text.format(n=number(unsure)))
+
+    def _make_banner(self) -> QFrame:
+        banner = frame("banner")
+        banner.hide()
+        layout = QHBoxLayout(banner)
+        layout.setContentsMargins(20, 6, 16, 6)
+        layout.addWidget(self._advice, 1)
+        layout.addWidget(self._check)
+        layout.addWidget(self._stop)
+        return banner
 
     def _make_header(self, answers: list[QAction]) -> QFrame:
         question = label(tr("Is this spam?"), "heading")

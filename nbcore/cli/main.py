@@ -54,7 +54,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 
-def run(open_window: Callable[[Path], int]) -> None:
+def run(open_window: Callable[[Path, bool], int]) -> None:
     """Run the command in `sys.argv` and exit. With none, open the window."""
     # A crash report must not show local variables, which hold mail.
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -69,6 +69,7 @@ def run(open_window: Callable[[Path], int]) -> None:
         library: Annotated[
             Path | None, typer.Option(metavar="FILE", help="Else $HAMLIGHT_LIBRARY, else your own.")
         ] = None,
+        tray: Annotated[bool, typer.Option("--tray", help="Start out of sight.")] = False,
         version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
     ) -> None:
         """A spam filter that learns from your labels. With no command, it opens its window."""
@@ -81,7 +82,7 @@ def run(open_window: Callable[[Path], int]) -> None:
             ctx.call_on_close(sys.stdout.flush)
         ctx.obj = library or default_library_path()
         if ctx.invoked_subcommand is None:
-            raise typer.Exit(open_window(ctx.obj))
+            raise typer.Exit(open_window(ctx.obj, tray))
 
     set_up_streams()
     try:

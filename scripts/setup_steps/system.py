@@ -54,6 +54,7 @@ TESTING = (
     Need("procmail", "procmail", "procmail"),
     Need("Xvfb", "xvfb", "xorg-x11-server-Xvfb"),
     Need("xdotool", "xdotool", "xdotool"),
+    Need("trayer", "trayer", "trayer"),
     Need("strace", "strace", "strace"),
     Need("thunderbird", "thunderbird", "thunderbird"),
 )

@@ -1,12 +1,14 @@
 """Fixtures for tests that drive the real window."""
 
 import os
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QSettings, QStandardPaths
 
 from app.core.session import LibrarySession
 from app.main_window import MainWindow
+from app.services import running
 from app.theme import style
 from tests.app.driver import settle
 from tests.app.user import User
@@ -22,8 +24,12 @@ def themed(qapp, tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def fresh_preferences(themed, tmp_path_factory):
-    keep_preferences_in(tmp_path_factory.mktemp("preferences"))
+def fresh_preferences(themed, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("preferences")
+    keep_preferences_in(folder)
+    # No test may make Hamlight start at the developer's own login.
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
+    monkeypatch.setattr(running, "LoginItem", partial(running.LoginItem, system="linux"))
 
 
 def keep_preferences_in(folder):

@@ -91,6 +91,7 @@ def test_an_account_from_adding_to_putting_a_message_back(user, mail, trained):
         user.press("J")
     user.press("H")
     user.click("Turn Moving On")
+    user.answer("Not Now")
     wait_for(user.window, "Moved 1 message to Junk.")
     assert mail.subjects(JUNK) == ["<b>Prize</b>"]
     driver.wait_until(lambda: user.count_of("Moved to Junk") == "1 message, 1 new")

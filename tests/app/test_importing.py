@@ -1,3 +1,4 @@
+import threading
 from pathlib import Path
 
 import pytest
@@ -168,3 +169,31 @@ def test_a_stopped_import_says_so_and_can_be_finished(newcomer, library, monkeyp
     preview_thunderbird(newcomer)
     newcomer.answer("Import")
     assert len(labels(library)) == 6
+
+
+def test_a_watch_does_not_bring_back_its_undone_import(newcomer, library, home):
+    dialog, _ = preview_thunderbird(newcomer)
+    driver.find_button(dialog, "Keep watching these folders for new mail").setChecked(True)
+    newcomer.answer("Import")
+    (watch,) = library.watches.all()
+    library.watches.read(watch)
+    newcomer.press("Ctrl+Z")
+    newcomer.answer("Undo Import")
+    family = home / PROFILE / "Mail" / "Local" / "Family"
+    family.write_bytes(mailbox(mail("later"), mail("holiday"), mail("photos")))
+    library.watches.read(watch)
+    assert labels(library) == {"later": None}
+
+
+def test_a_cancelled_import_is_not_watched(newcomer, library):
+    session = newcomer.window.session
+    dialog, _ = preview_thunderbird(newcomer)
+    driver.find_button(dialog, "Keep watching these folders for new mail").setChecked(True)
+    begun = threading.Event()
+    session.run(lambda _: begun.wait())
+    driver.click(dialog, "Import")
+    for task in session.tasks:
+        task.cancel()
+    begun.set()
+    newcomer.wait()
+    assert (library.watches.all(), labels(library)) == ([], {})

@@ -100,23 +100,59 @@ def test_undoing_an_import_asks_first(user, trained):
     assert user.listed == trained.stats().messages == 60
 
 
-def test_remove_asks_then_opens_the_next_message(open_window, doubtful):
+def test_erasing_asks_then_opens_the_next_message(open_window, doubtful):
     user = open_window(doubtful.path)
-    user.press("Del")
+    user.press("Shift+Del")
     assert "cannot be undone" in user.answer("Cancel")
     assert doubtful.stats().messages == 102
-    user.press("Del")
-    user.answer("Remove")
+    user.press("Shift+Del")
+    user.answer("Erase")
     assert user.listed == doubtful.stats().messages == 101
     assert user.subject == "Odd 1"
 
 
-def test_removing_a_selection_empties_the_list_at_once(user):
-    user.go_to("Unlabelled")
+def test_deleting_keeps_the_training_and_erasing_says_what_it_costs(user, trained):
+    user.go_to("Spam")
     user.press("Ctrl+A", "Del")
-    user.answer("Remove")
     assert "Nothing here" in user.sees
     assert "No message selected" in user.sees
+    assert trained.stats().spam == 30
+    user.press("Ctrl+Z")
+    assert "Undid deleting 50 messages." in user.sees
+    user.choose("Edit", "Redo")
+    user.go_to("Deleted")
+    user.choose("Message", "Undelete")
+    assert user.listed == 49
+    user.press("Ctrl+A", "Shift+Del")
+    assert "of its 30 spam labels. To keep that training" in user.answer("Erase")
+    assert trained.stats().spam <= 1
+    assert "Nothing here" in user.sees
+
+
+def test_mail_that_is_all_deleted_can_be_found_again(user):
+    user.press("Ctrl+A", "Del")
+    user.go_to("Deleted")
+    assert user.listed == 100
+
+
+def test_overturning_many_labels_asks_first(user, trained):
+    user.press("Ctrl+A", "S")
+    said = user.answer("Cancel")
+    assert "Label 70 messages as spam?" in said
+    assert "overturns the ham label on 30 messages" in said
+    assert (trained.stats().spam, trained.stats().ham) == (30, 30)
+    user.press("S")
+    user.answer("Label as Spam")
+    assert trained.stats().spam == 100
+
+
+def test_a_rule_counts_its_verdicts_and_is_what_undo_takes_back(open_window, doubtful):
+    user = open_window(doubtful.path)
+    user.choose("Message", "Rule for This Sender", "Always Spam from x@y.test")
+    assert "That changes 2 verdicts." in user.sees
+    user.press("Ctrl+Z")
+    assert "Undid the change to a rule." in user.sees
+    assert doubtful.rules.all() == {}
 
 
 def test_reset_asks_and_can_be_undone(user, trained):

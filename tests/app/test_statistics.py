@@ -43,6 +43,7 @@ def open_page(qtbot, open_session):
         page = StatisticsPage(session)
         qtbot.addWidget(page)
         page.show()
+        click(page, "Your Answers")
         settle(session)
         return page, session
 

@@ -9,6 +9,7 @@ def test_each_answer_brings_a_new_question_and_the_pile_shrinks(open_window, lib
     user = open_window(library.path)
     user.go_to("Teach")
     assert "60 unsure" in user.sees
+    assert "has had enough" not in user.sees
     asked = set()
     for _ in range(24):
         asked.add(user.subject)
@@ -38,6 +39,25 @@ def test_skipped_mail_stays_unlabelled_and_can_be_asked_again(open_window, libra
     assert library.stats().ham == 1
     user.click("Ask About Skipped Mail")
     assert user.subject == skipped
+
+
+def test_teach_has_enough_and_a_spot_check_gives_an_estimate(user, trained):
+    user.go_to("Teach")
+    user.wait_for_counts()
+    assert "has had enough" in user.sees
+    user.click("Spot Check")
+    for _ in range(30):
+        user.press("S" if user.subject.split()[0] in mailbag.SPAM_WORDS else "H")
+    estimate = "you found none wrong. So, with 95% confidence, between 0% and 12%"
+    assert estimate in user.sees
+    user.click("Check More")
+    assert "30 of 40 answered" in user.sees
+    user.go_to("Statistics")
+    assert "allows for 10 that you have not answered" in user.sees
+    user.click("Spot Check")
+    assert "30 of 40 answered" in user.sees
+    user.click("Stop Checking")
+    assert "Spot check:" not in user.sees
 
 
 def test_a_contradicted_label_is_offered_for_checking(open_window, trained):

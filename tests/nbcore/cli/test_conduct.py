@@ -69,11 +69,14 @@ def test_a_failure_gives_status_1_and_names_its_cause(command, tmp_path, argumen
 def test_the_window_opens_on_the_option_else_the_variable_else_the_users_own(
     command, tmp_path, monkeypatch
 ):
+    def note(library, in_tray):
+        opened.append(library)
+
     opened = []
-    command("--library", tmp_path / "chosen.db", open_window=opened.append)
-    command(open_window=opened.append)
+    command("--library", tmp_path / "chosen.db", open_window=note)
+    command(open_window=note)
     monkeypatch.delenv("HAMLIGHT_LIBRARY")
-    command(open_window=opened.append)
+    command(open_window=note)
     assert opened == [tmp_path / "chosen.db", tmp_path / "library.db", default_library_path()]
     assert tmp_path not in opened[2].parents
 
