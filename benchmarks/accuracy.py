@@ -1,6 +1,6 @@
 """Prints the accuracy, honesty and teaching tables, beside the peers.
 
-The peers need Debian's bogofilter-bdb and crm114.
+The peers need Debian's bogofilter-bdb, crm114, rspamd and redis-server.
 """
 
 import random
@@ -19,7 +19,12 @@ from benchmarks.corpora import HAMLIGHT, STREAMS, arguments, labelled_files, pri
 from nbcore import Library
 from nbcore.results import Row
 
-PEERS = {"bogofilter": "bogofilter", "CRM114, OSBF": "crm114", "4-gram logistic": "fourgram"}
+PEERS = {
+    "bogofilter": "bogofilter",
+    "CRM114, OSBF": "crm114",
+    "4-gram logistic": "fourgram",
+    "rspamd, Bayes alone": "rspamd",
+}
 ANSWERS, STARTS = 100, 5
 
 Truth = dict[Path, bool]
