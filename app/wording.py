@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale, Qt
 
-from nbcore.results import WARNINGS, Needs, Verdict, WarningCode
+from nbcore.results import WARNINGS, Needs, Row, Verdict, WarningCode
 
 
 def tr(text: str) -> str:
@@ -32,6 +32,11 @@ def percent(share: float) -> str:
     if share < 0.001:
         return "<0.1%"
     return f"{share:.0%}" if 0.01 <= share <= 0.99 else f"{share:.1%}"
+
+
+def has_chance(row: Row) -> bool:
+    """Whether its chance of spam means enough to be shown."""
+    return row.held not in ("one-class", "impersonation")
 
 
 def signed(weight: float) -> str:

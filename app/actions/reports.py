@@ -1,7 +1,7 @@
 """The lines that say what a command changed."""
 
 from nbcore.results import Action, Label, MarkPreview, Row
-from ..wording import counted, messages, percent, subject_line, tr
+from ..wording import counted, has_chance, messages, percent, subject_line, tr
 
 SUBJECT_CHARACTERS = 44
 
@@ -12,7 +12,7 @@ def one_marked(before: Row, after: Row) -> str:
         subject = subject[:SUBJECT_CHARACTERS].rstrip() + "…"
     # The isolates keep a right-to-left subject from reordering the sentence around it.
     marked = _marked(f"“\u2068{subject}\u2069”", after.label)
-    if "one-class" in (before.held, after.held):
+    if not (has_chance(before) and has_chance(after)):
         return marked
     old, new = percent(before.p_spam), percent(after.p_spam)
     stays = tr("Its chance of being spam stays at {new}.")

@@ -12,7 +12,7 @@ from nbcore.results import Label, Row, Verdict
 from ..core.session import LibrarySession
 from ..theme.painting import Index
 from ..widgets.basic import plain_tip
-from ..wording import percent, short_date, subject_line, tr, verdict_name, warning_lines
+from ..wording import has_chance, percent, short_date, subject_line, tr, verdict_name, warning_lines
 
 ROOT = QModelIndex()
 CACHED_ROWS = 2000
@@ -31,7 +31,7 @@ class ListRow:
     verdict: Verdict
     p_spam: float
     ruled: bool
-    has_chance: bool  # there is none while only one class has labels
+    has_chance: bool
     warnings: str
     is_new: bool = False
 
@@ -48,7 +48,7 @@ class ListRow:
             row.verdict,
             row.p_spam,
             row.rule is not None,
-            row.held != "one-class",
+            has_chance(row),
             warning_lines(row.warnings),
         )
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from nbcore.features.authentication import Authentication
 from nbcore.features.sender import Sender, SenderRecord
-from nbcore.results import IMPERSONATIONS, Change, Hold, WarningCode
+from nbcore.results import IMPERSONATIONS, WARNINGS, Change, Hold, WarningCode
 from nbcore.scoring.contacts import Contacts
 from nbcore.scoring.rules import Rule, RuleMatcher
 from nbcore.scoring.senders import Senders
@@ -82,7 +82,7 @@ class SenderPolicy:
             ]
         elif is_reply:  # people answer from their other addresses
             found = [code for code in found if code != "known-name"]
-        warnings = tuple(found)
+        warnings = tuple(code for code in WARNINGS if code in found)  # the gravest first
         if label == "spam":
             return SenderLimits(1, 1, pattern, None, warnings)
         if label and sender.authentication != Authentication.UNVERIFIED:

@@ -3,6 +3,8 @@
 from typing import get_args
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from nbcore import Library
 from nbcore.results import WARNINGS, WarningCode
@@ -166,3 +168,29 @@ def test_who_is_known_follows_the_labels(library):
     assert not is_warned_of()
     library.mark([real, impostor], "ham")
     assert not is_warned_of()
+
+
+ODD = [
+    *'@.-<>"()[]:/\\;= \0é\u202eİß。',
+    "xn--",
+    "xn--a",
+    "gmail.com",
+    "northbank",
+    "http://",
+    "d=",
+]
+VALUES = st.lists(st.sampled_from(ODD), max_size=10).map("".join)
+
+
+@settings(max_examples=150)
+@given(VALUES, VALUES, VALUES)
+def test_any_sender_and_link_can_be_judged(acquainted, name, domain, other):
+    names = ("reply_to", "received", "dkim_signature", "list_post", "in_reply_to")
+    raw = link(
+        f"{other}.example",
+        f"http://{domain}",
+        sender=f"{name} <a@{domain}>",
+        authentication_results=f"{name}; dkim=pass header.d={other}",
+        **dict.fromkeys(names, other),
+    )
+    assert acquainted.explain(raw).warnings == acquainted.classify(raw).warnings
