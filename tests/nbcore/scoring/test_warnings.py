@@ -68,6 +68,7 @@ def test_tricks_are_named_with_no_training(library, code, raw):
         letter("ana@gmail.com", reply_to="ana@gmail.com"),
         letter("Ana via Docs <share@docs.example>", reply_to="ana@gmail.com"),
         letter("shop@amazon.de"),
+        letter("shop@amazon.co.uk"),
         link("shop.example", "https://u1.mailer.example/ls/" + "a1" * 20),
         link("shop.example", "https://mailer.example/?to=shop.example"),
         link("example.org", "https://mailer.example/a", **PASS),
