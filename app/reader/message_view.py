@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QToolTip, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLayout, QToolTip, QVBoxLayout
 
 from nbcore.results import Evidence
 from ..theme.painting import font, icon
@@ -73,6 +73,8 @@ class MessageView(QFrame):
             line.setVisible(bool(text))
         self._date.setText("" if displayed.date is None else long_date(displayed.date))
         self.footer.show_message(displayed)
+        for layout in reversed(self.findChildren(QLayout)):
+            layout.activate()  # or the first frame would have the last message's heights
 
     def show_assessment(self, assessment: Assessment) -> None:
         self._warnings.setText(warning_lines(assessment.row.warnings))

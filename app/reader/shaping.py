@@ -20,6 +20,7 @@ MOST_LINKS = 1000
 MOST_OF_A_KIND = 300  # of pictures, of tables and of hidden passages
 MOST_CELLS = 3000
 HIDDEN_CHARACTERS = 20_000
+LONG_LINK = 200
 LONGEST_ADDRESS = 70  # the rest of a written-out address is in its tooltip
 PADDING = "\u00a0\u00a0"
 # Mail programs wrap at 72 to 78 columns. What follows must be no list item, label or address.
@@ -91,12 +92,20 @@ def _paragraphs(text: str, page: Html, styles: list[Styled]) -> Iterator[Edit]:
 
 def _affordable(tables: list[Table]) -> list[Table]:
     room = MOST_CELLS
-    return [table for table in tables[:MOST_OF_A_KIND] if (room := room - len(table.cells)) >= 0]
+    return [table for table in tables[:MOST_OF_A_KIND] if (room := room - _size(table)) >= 0]
+
+
+def _size(table: Table) -> int:
+    return (table.cells[-1].row + 1) * _columns(table)
+
+
+def _columns(table: Table) -> int:
+    return max(cell.column + cell.width for cell in table.cells)
 
 
 def _cells(table: Table) -> Iterator[Edit]:
     filled = {(cell.row, cell.column): cell.width for cell in table.cells}
-    columns = max(cell.column + cell.width for cell in table.cells)
+    columns = _columns(table)
     places: list[Place] = []
     for row in range(table.cells[-1].row + 1):
         column = 0
@@ -134,6 +143,8 @@ def _links_and_pictures(
                 yield Edit(start + cut, end, Order.HOST, [Run("…", url=url)] * (cut < len(url)))
             if (start, end) not in icons:
                 host = hosts.after(url, written, (start, end) in buttons)
+                if end - start > LONG_LINK and "\n" in written:  # its end may be out of sight
+                    end = start + written.index("\n")
                 gap = [Run(" ")] * bool(host and message.text[end : end + 1].isalnum())
                 yield Edit(end, end, Order.HOST, host + gap)
             continue

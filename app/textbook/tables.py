@@ -20,7 +20,7 @@ class _TextbookTable(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setStyleSheet("QTreeView::item { padding: 5px 10px 5px 3px; }")
-        self.header().setDefaultSectionSize(40)  # the least that the last column stretches from
+        self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
 
 

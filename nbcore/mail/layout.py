@@ -11,6 +11,7 @@ from nbcore.mail.transfer import decode_transfer
 from nbcore.mail.wrapping import without_report
 
 MOST_HTML_BYTES = 2_000_000
+MOST_TAGS = 30_000
 MOST_PICTURES = 40
 MOST_PICTURE_BYTES = 20_000_000  # of all together, as they are encoded
 
@@ -18,7 +19,10 @@ MOST_PICTURE_BYTES = 20_000_000  # of all together, as they are encoded
 def read_shape(raw: bytes, text: str, with_pictures: bool = False) -> list[Piece]:
     """The pieces that lay out `text`, the message's own. With none, it is shown as it is."""
     parts = open_signed(without_report(read_parts(raw)))
-    if sum(p.end - p.start for p in parts if "html" in p.content_type) > MOST_HTML_BYTES:
+    pages = [part for part in parts if "html" in part.content_type]
+    if sum(page.end - page.start for page in pages) > MOST_HTML_BYTES:
+        return []
+    if sum(page.content().count(b"<") for page in pages) > MOST_TAGS:
         return []
     body = read_body(parts, shaped=True)
     if body.text != text:
