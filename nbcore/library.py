@@ -45,6 +45,7 @@ from nbcore.results import (
     Row,
     Score,
     SenderGroup,
+    SenderHistory,
     Skipped,
     SpotCheck,
     Stats,
@@ -55,6 +56,7 @@ from nbcore.results import (
     no_progress,
 )
 from nbcore.scoring import spot_check
+from nbcore.scoring.history import sender_history
 from nbcore.sources import RawMessage, find_folders
 from nbcore.state.labels import LABELS
 from nbcore.steps import Steps
@@ -362,6 +364,10 @@ class Library:
             if not (message.markup or any(part.startswith("image/") for part in message.parts)):
                 return []
             return read_shape(self.raw(id), message.text, with_pictures)
+
+    def sender_history(self, id: int) -> SenderHistory:
+        with self._snapshot():
+            return sender_history(self._core.state, self._core.senders, *self._core.existing([id]))
 
     def locations(self, id: int) -> list[Location]:
         """Where a message is or was, in the order found."""

@@ -47,6 +47,7 @@ Hold = Literal[
     "unverified",
     "impersonation",
 ]
+SenderCheck = Literal["verified", "unverified", "forged", "unchecked"]  # by the mail server
 Span = tuple[int, int]
 Group = Literal["wording", "sender", "links", "route", "format"]  # of evidence
 # The phrases for evidence that tells a person nothing by itself.
@@ -159,6 +160,18 @@ class Explanation(Score):
     text: str
     prior: float
     evidence: list[Evidence]  # strongest first
+
+
+@dataclass(frozen=True, slots=True)
+class SenderHistory:
+    """What is known of the address that a message claims to come from."""
+
+    check: SenderCheck  # of this message
+    others: int  # messages from the address
+    spam: int  # labels among those
+    ham: int
+    is_written_to: bool
+    is_own: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The evidence as diverging bars on one scale, in groups that open."""
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -39,7 +39,7 @@ class EvidenceList(QListWidget):
         self._explanation: Explanation | None = None
         self.setAccessibleName(tr("Evidence"))
         self.setProperty("role", "side")
-        self.setUniformItemSizes(True)
+        self.setResizeMode(self.ResizeMode.Adjust)
         self.setItemDelegate(EvidenceDelegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemClicked.connect(self._choose)
@@ -47,14 +47,15 @@ class EvidenceList(QListWidget):
     def show_explanation(self, explanation: Explanation) -> None:
         """Items are used again, so that the list keeps its place."""
         self._explanation = explanation
-        self.rows = rows_of(explanation, self.opened)
-        while self.count() > len(self.rows):
+        rows = rows_of(explanation, self.opened)
+        while self.count() > len(rows):
             self.takeItem(self.count() - 1)
+        self.rows = rows
         self.addItems([""] * (len(self.rows) - self.count()))
         for place, row in enumerate(self.rows):
             self.item(place).setText(f"{row.text} {signed(row.weight)}")
             self.item(place).setToolTip(plain_tip(f"{row.text}\n{row.tip}"))
-        self.viewport().update()
+        self.scheduleDelayedItemsLayout()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentItem():
@@ -77,7 +78,14 @@ class EvidenceDelegate(QStyledItemDelegate):
         self._fonts = {"total": font(bold=True), "evidence": font(0.94), "rest": font(0.94)}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, option.fontMetrics.height() + 6)
+        row, metrics = self._list.rows[index.row()], option.fontMetrics
+        lines = 1 if row.kind != "evidence" or self._fits(row) else 2
+        return QSize(0, lines * metrics.height() + 6)
+
+    def _fits(self, row: EvidenceRow) -> bool:
+        metrics = QFontMetrics(self._fonts["evidence"])
+        taken = 2 * INSET + FOLD_WIDTH + BAR_WIDTH + metrics.horizontalAdvance("+00.00") + 12
+        return metrics.horizontalAdvance(row.text) <= self._list.viewport().width() - taken
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._list.rows[index.row()]
@@ -99,4 +107,17 @@ class EvidenceDelegate(QStyledItemDelegate):
         # A short bar leaves its room to the words.
         area.setRight(bar.center().x() + min(row.weight / longest, 0) * BAR_WIDTH / 2 - 6)
         area.setLeft(area.left() + FOLD_WIDTH + 8 * is_inner)
-        write_elided(painter, area.toRect(), row.text)
+        if row.kind != "evidence" or self._fits(row):
+            write_elided(painter, area.toRect(), row.text)
+            return
+        first, second = _two_lines(row.text, painter.fontMetrics(), area.width())
+        half = area.height() / 2
+        write_elided(painter, area.adjusted(0, 3, 0, -half).toRect(), first)
+        write_elided(painter, area.adjusted(0, half, 0, -3).toRect(), second)
+
+
+def _two_lines(text: str, metrics: QFontMetrics, width: float) -> tuple[str, str]:
+    spaces = [place for place, letter in enumerate(text) if letter == " "]
+    fitting = [place for place in spaces if metrics.horizontalAdvance(text[:place]) <= width]
+    cut = max(fitting, default=len(text))
+    return text[:cut], text[cut + 1 :]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import nbcore
-from nbcore.results import Evidence, Explanation, ModelName, Row, Span
+from nbcore.results import Evidence, Explanation, ModelName, Row, SenderHistory, Span
 from ..wording import tr
 from .display_text import DisplayText, Highlight
 from .terms import found_spans
@@ -51,6 +51,7 @@ class Assessment:
     """What the filter makes of it now."""
 
     row: Row
+    sender: SenderHistory
     chances: dict[ModelName, float]
     thresholds: tuple[float, float]  # of ham and of spam, as chances of spam
     reason: str
@@ -81,6 +82,7 @@ def load(
     ham, spam = map(posterior, library.thresholds())
     return displayed, Assessment(
         rows[0],
+        library.sender_history(message_id),
         {name: posterior(value) for name, value in library.log_odds(message_id).items()},
         (ham, spam),
         (explanation if model == "combined" else library.explain(message_id)).reason,

@@ -14,6 +14,7 @@ from .footer import Footer
 from .links import offer_link
 from .loading import Assessment, DisplayedMessage
 from .options import HIGHLIGHTS, ZOOM
+from .sender_line import about_check, sender_line
 from .tinted_text import TintedText
 from .tints import scale_of
 
@@ -43,6 +44,8 @@ class MessageView(QFrame):
         self._name.setFont(font(bold=True))
         self._date = label(role="muted")
         self._address = ElidedLabel("muted")
+        self._history = label(role="muted", wrap=True)
+        self._history.setFont(font(0.9))
         self._fields = [ElidedLabel("muted") for _ in range(MOST_FIELDS)]
         self._warnings = label(wrap=True)
         self.footer = Footer(MARGIN)
@@ -73,12 +76,15 @@ class MessageView(QFrame):
             line.setVisible(bool(text))
         self._date.setText("" if displayed.date is None else long_date(displayed.date))
         self.footer.show_message(displayed)
-        for layout in reversed(self.findChildren(QLayout)):
-            layout.activate()  # or the first frame would have the last message's heights
+        self._history.setVisible(bool(displayed.sender_address))
 
     def show_assessment(self, assessment: Assessment) -> None:
         self._warnings.setText(warning_lines(assessment.row.warnings))
         self._warning_strip.setVisible(bool(assessment.row.warnings))
+        self._history.setText(sender_line(assessment.sender))
+        self._history.setToolTip(about_check(assessment.sender))
+        for layout in reversed(self.findChildren(QLayout)):
+            layout.activate()  # or the first frame would have the last message's heights
         scale = scale_of(assessment.explanation.evidence)
         self.subject.show_highlights(assessment.subject_highlights, scale, assessment.subject_terms)
         self.body.show_highlights(assessment.body_highlights, scale, assessment.body_terms)
@@ -102,6 +108,8 @@ class MessageView(QFrame):
         layout.addWidget(self._address)
         for line in self._fields:
             layout.addWidget(line)
+        layout.addSpacing(3)
+        layout.addWidget(self._history)
         return heading
 
     def _make_warning_strip(self) -> QFrame:

@@ -24,7 +24,7 @@ class Core:
     def __init__(self, db: Database) -> None:
         self.db = db
         state = self.state = LibraryState(db)
-        senders = Senders(state)
+        senders = self.senders = Senders(state)
         self.trainer = Trainer(state)
         self.rules = RuleMatcher(state)
         self.policy = VerdictPolicy(state, senders, SenderPolicy(state, senders, self.rules))

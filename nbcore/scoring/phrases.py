@@ -34,8 +34,8 @@ _FIELDS: dict[str, tuple[Group, str, str]] = {
     "organization": ("sender", "Organisation: {text}", "Its organisation"),
     "sender name": ("sender", "The name shows another domain", ""),
     "sender": ("sender", "Sender is {text}", "Its sender"),
-    "sender site": ("sender", "Sender's domain: {text}", ""),
-    "display name": ("sender", "Sender's name: {text}", ""),
+    "sender site": ("sender", "Domain: {text}", ""),
+    "display name": ("sender", "Name: {text}", ""),
     "signature": ("sender", "Signature {text}", "Its signature"),
     "signatures": ("sender", "Signatures: {text}", "Its signatures"),
     "reply address": ("sender", "Reply address {text}", ""),
@@ -76,6 +76,16 @@ _FIELDS: dict[str, tuple[Group, str, str]] = {
         ("format", "How it is packed", ""),
     ),
 }
+_WHOLE = {
+    ("last hop", "absent"): "Sending server has no name",
+    ("sender site", "its own"): "Not a free mailbox",
+    ("sender site", "a free mail provider"): "A free mailbox",
+    ("sender site", "used as it is"): "Sent from a bare domain",
+    ("sender site", "used with a subdomain"): "Sent from a subdomain",
+    ("display name", "shares a word with its site"): "Name matches the address",
+    ("display name", "shares no word with its site"): "Name is unlike the address",
+    ("layout", "blank"): "No text at all",
+}
 _CHECKS = {"spf": "Server check (SPF)", "dkim": "Signature (DKIM)", "dmarc": "Sender check (DMARC)"}
 _RESULTS = {"pass": "passed", "fail": "failed", "softfail": "doubtful", "none": "absent"}
 
@@ -93,6 +103,8 @@ def phrase(field: str, text: str) -> tuple[Group, str]:
     if field not in _FIELDS:
         return "route", OTHER_HEADERS
     group, template, otherwise = _FIELDS[field]
+    if (field, text) in _WHOLE:
+        return group, _WHOLE[field, text]
     name = template.partition("{")[2].partition("}")[0]
     if not name:
         return group, template

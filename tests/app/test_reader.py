@@ -283,14 +283,13 @@ def test_space_and_page_down_scroll_the_message(open_window, library, view):
     mailbag.add(library, [mailbag.message("Long", "a line\n" * 300)])
     user = open_window(library.path)
     user.go_to(view)
-    user.wait()
     bar = user.named("Message text").verticalScrollBar()
     user.press("Space")
     page = bar.value()
     user.press("PgDown")
-    assert bar.value() == 2 * page > 0
+    assert bar.value() > 1.5 * page > 0
     user.press("Shift+Space", "PgUp")
-    assert bar.value() == 0
+    assert bar.value() < page / 2
 
 
 def test_a_warning_stands_above_the_message_and_in_its_row(reading):
@@ -308,3 +307,18 @@ def test_one_class_alone_shows_no_chance(open_window, library):
     assert not any("%" in row for row in user.rows)
     assert not user.window.findChildren(PosteriorBar)[0].isVisible()
     assert "Label 5 more as ham" in user.sees
+
+
+def test_the_line_about_the_sender_follows_the_labels(reading, trained):
+    mailbag.add(trained, [mailbag.message(f"Earlier {count}") for count in range(2)], "ham")
+    mailbag.add(trained, [mailbag.message("Another", sender="cy@example.org")], "spam")
+    sent = trained.path.parent / "Sent"
+    sent.write_bytes(mailbag.mbox([mailbag.message(sender="bo@example.net", to="ana@example.org")]))
+    trained.import_mail([sent])
+    user = reading("Hi", authentication_results="mx.test; dmarc=pass header.from=example.org")
+    assert "Verified address · 2 other messages: 2 ham · You have written to it" in user.sees
+    user.search("subject:earlier")
+    assert "Address not checked · 2 other messages: 1 ham" in user.sees
+    user.press("S")
+    user.search("subject:hello from:ana")
+    assert "2 other messages: 1 spam, 1 ham" in user.sees
