@@ -19,7 +19,16 @@ from nbcore.mail import Message, parse
 from nbcore.mail.layout import read_shape
 from nbcore.mail.shape import Piece
 from nbcore.models.verdicts import thresholds_at
-from nbcore.operations import deleting, importing, labelling, removing, undo, upgrading, upkeep
+from nbcore.operations import (
+    confirming,
+    deleting,
+    importing,
+    labelling,
+    removing,
+    undo,
+    upgrading,
+    upkeep,
+)
 from nbcore.operations.accounts import Accounts
 from nbcore.operations.core import Core
 from nbcore.operations.importing import FolderLabels
@@ -56,7 +65,9 @@ from nbcore.results import (
     no_progress,
 )
 from nbcore.scoring import spot_check
+from nbcore.scoring.doubts import unlearned
 from nbcore.scoring.history import sender_history
+from nbcore.scoring.unsubscribing import safe_address
 from nbcore.sources import RawMessage, find_folders
 from nbcore.state.labels import LABELS
 from nbcore.steps import Steps
@@ -212,6 +223,10 @@ class Library:
     def preview_mark(self, ids: Iterable[int], label: Label | None) -> MarkPreview:
         return labelling.preview_mark(self._core, ids, label)
 
+    def confirm(self, ids: Iterable[int]) -> Action | None:
+        """Say that these messages' labels are right, so that they are never called doubtful."""
+        return confirming.confirm(self._core, ids)
+
     def reset(self, progress: Progress = no_progress) -> Action | None:
         """Forget every label. This can be undone."""
         return labelling.reset(self._core, progress)
@@ -257,6 +272,8 @@ class Library:
         limit: int | None = None,
     ) -> Iterator[Row]:
         ids = self.current_ids(only, search, "date" if order == "teach" else order)
+        if only == "doubtful":
+            return iter(self.rows_without_labels(ids[:limit].tolist()))
         if order != "teach":
             return self._iter_rows(ids[:limit].tolist())
         with self._snapshot():
@@ -301,14 +318,26 @@ class Library:
         _require_one_of(order, Order)
         with self._snapshot():
             ids = self._core.views.ids(only, search, order, folder)
-            if only == "doubtful":
-                ids = self._core.questions.doubtful(ids)[::-1]
         return ids[::-1] if descending else ids
 
     def rows(self, ids: Iterable[int]) -> list[Row]:
         """These messages, scored by the current model. Unknown ids are left out."""
         with self._snapshot():
             return self._core.scorer.rows(dict.fromkeys(map(int, ids)), self._read_text)
+
+    def rows_without_labels(self, ids: Iterable[int]) -> list[Row]:
+        """The same, each scored as if the model had not learned its own label."""
+        rows, state = [], self._core.state
+        with self._snapshot():
+            ids = list(filter(state.labels.holds, map(int, ids)))
+            for vectors in state.vectors(ids):
+                try:
+                    for id, vector in vectors.items():
+                        with unlearned(state, id, vector):
+                            rows += self.rows([id])
+                finally:
+                    self._core.scores.score(vectors)  # in place of those just cached
+        return rows
 
     def senders(
         self, search: str | None = None, limit: int | None = None, current: bool = True
@@ -332,8 +361,7 @@ class Library:
 
     def doubtful_labels(self, limit: int = 100) -> list[Row]:
         """The messages whose labels the rest of the evidence contradicts."""
-        with self._snapshot():
-            return self.rows(self.ids("doubtful")[:limit])
+        return self.messages("doubtful", limit=limit)
 
     def stats(self) -> Stats:
         with self._snapshot():
@@ -373,6 +401,11 @@ class Library:
         """Where a message is or was, in the order found."""
         with self._snapshot():
             return self._core.scorer.locations(self._core.existing([id]))[int(id)]
+
+    def unsubscribe_address(self, id: int) -> str | None:
+        """Only for verified bulk mail that is not spam. Hamlight never contacts it."""
+        with self._snapshot():
+            return safe_address(self._db, *self.rows(self._core.existing([id])))
 
     def labels(self, ids: Iterable[int]) -> list[Label | None]:
         with self._snapshot():

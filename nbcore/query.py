@@ -65,6 +65,15 @@ def terms_of(query: str) -> list[str]:
     return []
 
 
+def problem_in(query: str) -> str:
+    """Why a search cannot be read, or nothing."""
+    try:
+        parse(query)
+    except QueryError as error:
+        return str(error)
+    return ""
+
+
 def terms(query: Query, is_wanted: bool = True) -> Iterator[tuple[Term, bool]]:
     """Each term, and whether mail should match it."""
     if isinstance(query, Term):

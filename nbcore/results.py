@@ -15,7 +15,7 @@ Order = Literal["date", "arrived", "score", "teach", "sender", "subject", "label
 ModelName = Literal["combined", "multinomial", "bernoulli", "logistic"]
 ImportLabel = Literal["auto", "spam", "ham", "none"]
 Origin = Literal["folder", "flag", "click"]
-ActionKind = Literal["mark", "import", "reset", "rule", "delete", "undelete"]
+ActionKind = Literal["mark", "import", "reset", "rule", "delete", "undelete", "confirm"]
 ExportFormat = Literal["mbox", "maildir", "eml"]
 WarningCode = Literal[
     "forged-sender",
@@ -48,6 +48,7 @@ Hold = Literal[
     "impersonation",
 ]
 SenderCheck = Literal["verified", "unverified", "forged", "unchecked"]  # by the mail server
+LIST_RULE = "list:"  # begins the pattern of a rule for a mailing list
 Span = tuple[int, int]
 Group = Literal["wording", "sender", "links", "route", "format"]  # of evidence
 # The phrases for evidence that tells a person nothing by itself.
@@ -89,7 +90,7 @@ class Score:
     verdict: Verdict
     p_spam: float
     log_odds: float
-    rule: str | None  # the address or domain whose sender rule decided the verdict
+    rule: str | None  # the address, domain or list whose sender rule decided the verdict
     held: Hold | None
     warnings: tuple[WarningCode, ...]
 

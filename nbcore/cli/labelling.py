@@ -66,8 +66,15 @@ def mark(
     print(f"Done: {_describe(action)}." if action else "Nothing changed.")
 
 
+def confirm(ctx: typer.Context, ids: IdsArgument) -> None:
+    """Say that labels are right, so that they are never listed as doubtful."""
+    with open_library(ctx) as library:
+        action = library.confirm(ids)
+    print(f"Done: {_describe(action)}." if action else "Nothing changed.")
+
+
 def undo(ctx: typer.Context, yes: YesOption = False) -> None:
-    """Take back the last mark, import, reset, rule or deletion."""
+    """Take back the last mark, import, reset, rule, deletion or confirmation."""
     with open_library(ctx) as library:
         action = library.next_undo()
         if action and action.kind == "import" and not yes and sys.stdin.isatty():
@@ -140,6 +147,8 @@ def _describe(action: Action) -> str:
     messages = counted(action.messages, "message")
     if action.kind == "rule":
         return f"{'setting' if action.label else 'removing'} {counted(action.messages, 'rule')}"
+    if action.kind == "confirm":
+        return f"confirming {counted(action.messages, 'label')}"
     doing = {"import": "the import of", "delete": "deleting", "undelete": "bringing back"}
     if action.kind in doing:
         return f"{doing[action.kind]} {messages}"

@@ -30,6 +30,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "list": inspecting.list_messages,
     "senders": senders.senders,
     "mark": labelling.mark,
+    "confirm": labelling.confirm,
     "undo": labelling.undo,
     "redo": labelling.redo,
     "delete": labelling.delete,

@@ -16,7 +16,7 @@ rule = typer.Typer(name="rule", help="Always ham or always spam, by sender.", no
 @rule.command("set")
 def set_rule(
     ctx: typer.Context,
-    sender: Annotated[str, typer.Argument(help="An address or a domain.")],
+    sender: Annotated[str, typer.Argument(help="An address, a domain or list:ID.")],
     label: Literal["spam", "ham", "none"],
     bring_back: Annotated[
         bool, typer.Option("--bring-back", help="Put what it moved back in the inbox.")

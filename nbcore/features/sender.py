@@ -9,9 +9,10 @@ from typing import NamedTuple, get_args
 from nbcore.features.authentication import Authentication
 from nbcore.features.folding import fold
 from nbcore.features.provenance import Provenance
-from nbcore.features.sites import ADDRESS, ascii_address
+from nbcore.features.sites import ADDRESS, ascii_address, is_free_mail, site
 from nbcore.features.warnings import own_warnings
 from nbcore.mail import Message
+from nbcore.mail.lists import list_id
 from nbcore.results import WarningCode
 
 _MESSAGE_ID = re.compile(rb"<([^<>\s]{3,500}+)>")
@@ -27,6 +28,8 @@ class Sender(NamedTuple):
     kind: int
     is_passed_on: bool  # by a list or a service
     warning_bits: int  # of those that need no library
+    list_id: str = ""
+    is_list_verified: bool = False  # a check passed for the site that the list is named after
 
     @property
     def warnings(self) -> list[WarningCode]:
@@ -44,6 +47,7 @@ class SenderRecord(NamedTuple):
 
 def sender_record(mail: Provenance) -> SenderRecord:
     head = mail.head
+    in_list = list_id(mail.message.header("list-id")[-500:]) if b"list-id" in head else ""
     sender = Sender(
         mail.address,
         name_key(mail.message.sender_name),
@@ -52,6 +56,8 @@ def sender_record(mail: Provenance) -> SenderRecord:
         mail.kind,
         mail.is_passed_on,
         sum(1 << _CODES.index(code) for code in own_warnings(mail)),
+        in_list,
+        bool(in_list) and _is_sent_by(mail, site(in_list)),
     )
     parent = _last_id(head.first(b"in-reply-to")) or _last_id(head.first(b"references"))
     return SenderRecord(sender, _last_id(head.first(b"message-id")), parent)
@@ -71,6 +77,12 @@ def named_recipients(message: Message) -> dict[str, str]:
     pairs = (pair for text in listed for pair in getaddresses([text]))
     names = {address.lower(): name_key(name) for name, address in pairs}
     return {address: names.get(address, "") for address in message.recipients()}
+
+
+def _is_sent_by(mail: Provenance, list_site: str) -> bool:
+    if mail.authentication == Authentication.FORGED or not list_site or is_free_mail(list_site):
+        return False
+    return any(check.result == "pass" and check.site == list_site for check in mail.checks)
 
 
 def _last_id(value: bytes) -> int:

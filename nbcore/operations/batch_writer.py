@@ -23,6 +23,7 @@ _OUTGOING, _OWN_VERDICT = MessageFlag.OUTGOING.value, MessageFlag.OWN_VERDICT.va
 _STUB, _STALE_JUNK = MessageFlag.STUB.value, MessageFlag.STALE_JUNK.value
 # What one copy shows of a message holds for all its copies.
 _LASTING = _OUTGOING | _OWN_VERDICT | _STALE_JUNK | MessageFlag.DELETED.value
+_LASTING |= sum(messages.CONFIRMED.values())
 
 
 class Arrival(NamedTuple):

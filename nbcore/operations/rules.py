@@ -1,4 +1,4 @@
-"""The user's say in verdicts: sender rules, by address or by domain, and the caution."""
+"""The user's say in verdicts: sender rules, by address, domain or list, and the caution."""
 
 import re
 from collections.abc import Iterable
@@ -8,10 +8,10 @@ from nbcore.errors import HamlightError
 from nbcore.operations import undo
 from nbcore.operations.accounts import recall_moves
 from nbcore.operations.core import Core
-from nbcore.results import Change, Label
+from nbcore.results import LIST_RULE, Change, Label
 from nbcore.store import journal, moves, rules, settings
 
-_PATTERN = re.compile(r"(?:[^\s<>]+@)?[\w-]+(?:\.[\w-]+)*")
+_PATTERN = re.compile(rf"(?:[^\s<>]+@)?[\w-]+(?:\.[\w-]+)*|{LIST_RULE}[^\s<>]+")
 # The ways in which people write a whole domain: @example.org, *@example.org, *.example.org.
 _ANYONE_AT = re.compile(r"^\*?[@.]")
 
@@ -26,7 +26,7 @@ class Rules:
         return rules.load(self._core.db)
 
     def set(self, pattern: str, label: Label | None) -> int:
-        """Make, change or with None remove the rule for "ana@example.org" or "example.org".
+        """Make, change or with None remove the rule for an address, a domain or "list:ID".
 
         Returns how many unlabelled messages get another verdict. It can be undone.
         """
@@ -34,7 +34,7 @@ class Rules:
             raise ValueError(f"{label!r} is neither spam nor ham.")
         pattern = _normal(pattern)
         if label and not _PATTERN.fullmatch(pattern):
-            raise HamlightError(f"{pattern!r} is neither an address nor a domain.")
+            raise HamlightError(f"{pattern!r} is neither an address, a domain nor list:ID.")
         return self._put([pattern], label)
 
     def moved_by(self, pattern: str) -> int:

@@ -35,6 +35,10 @@ def undo_or_redo(core: Core, redo: bool, progress: Progress) -> Action | None:
             ids, is_deleted = journal.details(core.db, stored.id), stored.action.kind == "delete"
             messages.set_flag(core.db, ids, MessageFlag.DELETED, is_deleted == redo)
             core.state.invalidate(Change.MESSAGES)
+        elif stored.action.kind == "confirm":
+            for id, flag in journal.details(core.db, stored.id):
+                messages.set_flag(core.db, [id], MessageFlag(flag), redo)
+            core.state.invalidate(Change.LABELS)
         targets = _labels_to_reach(core, stored.id, redo)
         if stored.action.kind == "import":
             found = locations.found_by(core.db, stored.id).tolist()

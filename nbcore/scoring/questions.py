@@ -1,4 +1,4 @@
-"""Chooses the messages whose labels would help most, and the labels that look like slips."""
+"""Chooses the messages whose labels would help most."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from nbcore.features.vectors import PAIRS, WORDS, Vector
 from nbcore.models import combined
-from nbcore.models.table import Contribution
 from nbcore.scoring.readiness import Readiness
 from nbcore.scoring.score_cache import ScoreCache
 from nbcore.scoring.senders import Senders
@@ -25,9 +24,6 @@ _DENSITY_SHARE = 2.5
 _DENSITY_SLOTS = 1 << 18
 # A message that shares half its words and pairs with one of the last few asked is passed over.
 _RECENT = 3
-
-_SUSPECTS = 300
-_CONTRADICTED_BY = 2.0  # log-odds
 
 
 class QuestionPicker:
@@ -60,23 +56,6 @@ class QuestionPicker:
             rest = np.setdiff1d(ids, chosen)
             chosen += rest[np.argsort(np.abs(self._scores.log_odds[rest]), kind="stable")].tolist()
         return chosen[:limit]
-
-    def doubtful(self, ids: Ids) -> Ids:
-        """Labelled messages that the model, had it not learned them, would call the opposite."""
-        labels, table = self._state.labels, self._state.table
-        suspects = ids[np.argsort(-labels.coefficient[ids])[:_SUSPECTS]]
-        against = {}
-        for vectors in self._state.vectors(suspects.tolist()):
-            for id, vector in vectors.items():
-                contribution = labels[id].contribution
-                table.change(vector, contribution, Contribution())
-                try:
-                    if table.totals.spam and table.totals.ham:
-                        against[id] = -contribution.sign * combined.log_odds(table, [vector])[0]
-                finally:
-                    table.change(vector, Contribution(), contribution)
-        contradicted = [id for id in against if against[id] > _CONTRADICTED_BY]
-        return np.array(sorted(contradicted, key=against.__getitem__, reverse=True), np.int64)
 
     def _shortlist(self, ids: Ids) -> list[int]:
         """Doubtful messages, first those that are most like many other doubtful ones."""

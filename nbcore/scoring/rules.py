@@ -1,7 +1,7 @@
-"""Finds the sender rule that applies to an address."""
+"""Finds the sender rule that applies to an address or a mailing list."""
 
 from nbcore.features.sites import ascii_address
-from nbcore.results import Change, Label
+from nbcore.results import LIST_RULE, Change, Label
 from nbcore.state.library_state import LibraryState
 from nbcore.store import rules
 
@@ -29,4 +29,14 @@ class RuleMatcher:
         address = ascii_address(address)
         names = address.rpartition("@")[2].split(".")
         patterns = (address, *(".".join(names[i:]) for i in range(len(names))))
-        return [known[pattern] for pattern in patterns if pattern in known]
+        return [
+            known[pattern] for pattern in patterns if pattern in known and not _is_list(pattern)
+        ]
+
+    def for_list(self, list_id: str) -> Rule | None:
+        return self.rules.get(ascii_address(LIST_RULE + list_id)) if list_id else None
+
+
+def _is_list(pattern: str) -> bool:
+    """A forged address may be spelled like a list's pattern."""
+    return pattern.startswith(LIST_RULE)

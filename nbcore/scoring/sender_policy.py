@@ -53,7 +53,7 @@ class SenderPolicy:
             for place, sender in enumerate(every)
             if sender.warning_bits
             or (sender.authentication == _VERIFIED and is_written_to(sender.address))
-            or (has_rules and self._rules.matching(sender.address))
+            or (has_rules and (self._rules.matching(sender.address) or self._list_rule(sender)))
         }
         by_sender = np.full((len(every), 3), (-1, 1, 0), np.int8)
         for place in special.union(self._contacts.suspects(every)):
@@ -83,6 +83,12 @@ class SenderPolicy:
         elif is_reply:  # people answer from their other addresses
             found = [code for code in found if code != "known-name"]
         warnings = tuple(code for code in WARNINGS if code in found)  # the gravest first
+        if not label and (by_list := self._list_rule(sender)):
+            # Anyone can post to a list, so its rule vouches for no one who poses as another.
+            if by_list[1] == "spam":
+                return SenderLimits(1, 1, by_list[0], None, warnings)
+            if IMPERSONATIONS.isdisjoint(warnings):
+                return SenderLimits(-1, -1, by_list[0], None, warnings)
         if label == "spam":
             return SenderLimits(1, 1, pattern, None, warnings)
         if label and sender.authentication != Authentication.UNVERIFIED:
@@ -96,6 +102,11 @@ class SenderPolicy:
             never_spam = "correspondent"
         lowest = -1 if IMPERSONATIONS.isdisjoint(warnings) else 0
         return SenderLimits(lowest, 0 if never_spam else 1, None, never_spam, warnings)
+
+    def _list_rule(self, sender: Sender) -> Rule | None:
+        """Anyone can write a List-Id, so ham needs proof that the list's own site sent it."""
+        rule = self._rules.for_list(sender.list_id)
+        return rule if rule and (rule[1] == "spam" or sender.is_list_verified) else None
 
     def _rule(self, sender: Sender) -> Rule | None:
         for rule in self._rules.matching(sender.address):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from nbcore.query import Term, parse
 from nbcore.results import Change, Contents, Order, SenderGroup, Stats, Verdict, View
+from nbcore.scoring.doubts import doubtful
 from nbcore.scoring.groups import Groups
 from nbcore.scoring.matcher import Matcher
 from nbcore.scoring.readiness import Readiness
@@ -41,6 +42,8 @@ class Views:
         chosen = self._chosen(only, query)
         if folder:
             chosen = chosen & self._located("folder", folder)
+        if only == "doubtful":
+            return self._by_doubt(chosen, order)
         ids = self._sorted(order if order in ("sender", "subject", "arrived") else "date")
         ids = ids[chosen[ids]]
         if order in ("score", "label"):
@@ -81,6 +84,15 @@ class Views:
         labels = self._state.labels
         return self._signs().compress(labels.present & (labels.sign == 0))
 
+    def _by_doubt(self, chosen: Mask, order: Order) -> Ids:
+        """The least first. By label, wanted mail that may be lost in Junk counts for the most."""
+        ids = doubtful(self._state)[::-1]
+        ids = ids[chosen[ids]]
+        if order == "label":
+            is_spam = self._state.labels.sign[ids] > 0
+            ids = ids[np.lexsort((is_spam & self._located("role", "junk")[ids], is_spam))]
+        return ids
+
     def _chosen(self, only: View | None, query: str | None) -> Mask:
         chosen = self._holds(only, self._signs()) if only else self._shown()
         if query and query.strip():
@@ -100,8 +112,8 @@ class Views:
                 return labels.present & ~self._shown()
             case "unlabelled":
                 held = labels.sign == 0
-            case "doubtful":  # `QuestionPicker.doubtful` chooses among these
-                held = labels.coefficient > 0
+            case "doubtful":
+                held = self._mask(doubtful(self._state))
             case "inbox":
                 held = self._located("role", "inbox")
             case "moved":

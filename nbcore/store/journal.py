@@ -18,7 +18,7 @@ CREATE TABLE actions (
     label TEXT,
     messages INTEGER NOT NULL DEFAULT 0,
     undone INTEGER NOT NULL DEFAULT 0,
-    details TEXT  -- JSON: each changed rule's label before and after, or the deleted ids
+    details TEXT  -- JSON: each changed rule's label before and after, or the ids it flagged
 );
 CREATE INDEX undone_actions ON actions (id) WHERE undone;
 -- An import has a row for each of its transactions; other actions have one row.

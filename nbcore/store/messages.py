@@ -46,6 +46,11 @@ class MessageFlag(IntFlag):
     STUB = 16
     STALE_JUNK = 32  # found in a Junk folder that may still hold mail which was moved out of it
     DELETED = 1 << 10  # cleared from the views by the user, though what it taught stays
+    CONFIRMED_SPAM = 1 << 11  # the user has said that this label is no slip
+    CONFIRMED_HAM = 1 << 12
+
+
+CONFIRMED = {1: MessageFlag.CONFIRMED_SPAM.value, -1: MessageFlag.CONFIRMED_HAM.value}  # by sign
 
 
 # These come from where a message was found, or from the user. The others come from parsing it.
@@ -56,6 +61,8 @@ SOURCE_FLAGS = int(
     | MessageFlag.STUB
     | MessageFlag.STALE_JUNK
     | MessageFlag.DELETED
+    | MessageFlag.CONFIRMED_SPAM
+    | MessageFlag.CONFIRMED_HAM
 )
 
 

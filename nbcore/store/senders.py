@@ -17,6 +17,8 @@ CREATE TABLE senders (
     kind INTEGER NOT NULL,
     is_passed_on INTEGER NOT NULL,
     warning_bits INTEGER NOT NULL,
+    list_id TEXT NOT NULL,
+    is_list_verified INTEGER NOT NULL,
     message_id INTEGER NOT NULL,
     parent INTEGER NOT NULL,
     ham INTEGER NOT NULL  -- follows the label, so that these indexes can hold ham alone
@@ -34,7 +36,7 @@ _COLUMNS = f"id, {', '.join(Sender._fields)}, message_id, parent"
 
 def put(db: Database, records: Iterable[tuple[int, SenderRecord]]) -> None:
     db.executemany(
-        """REPLACE INTO senders VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+        """REPLACE INTO senders VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
                EXISTS (SELECT 1 FROM labels WHERE id = ?1 AND sign < 0))""",
         [(id, *each.sender, each.message_id, each.parent) for id, each in records],
     )

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests import mailbag
 from tests.nbcore.looking import receive
 
@@ -89,3 +91,60 @@ def test_queries_share_out_all_the_mail_whatever_senders_write(library):
     library.undo()
     found = found_by(library, library.senders())
     assert sorted(id for ids in found for id in ids) == sorted(library.ids().tolist())
+
+
+def checked(passed_for, sender="ana@shop.example", **headers):
+    results = f"mx.example.net; dkim=pass header.d={passed_for}"
+    return mailbag.message(sender=sender, authentication_results=results, **headers)
+
+
+def test_a_ham_rule_for_a_list_holds_only_for_mail_that_the_list_sent(trained):
+    walks = {"list_id": "Walks <walks.club.example>", "body": " ".join(mailbag.SPAM_WORDS)}
+    claim = b"Authentication-Results: mx.example.net; dkim=pass header.d=club.example\n"
+    forgeries = [
+        mailbag.message(**walks),
+        mailbag.message(**walks).replace(b"To: ", claim + b"To: "),
+        checked("shop.example", **walks),
+        checked("club.example", "pay@paypa1.com", **walks),
+        mailbag.message(sender="x@list:walks.club.example", body=walks["body"]),
+    ]
+    before = [trained.classify(raw) for raw in forgeries]
+    post, *_ = receive(trained, [checked("club.example", **walks), *forgeries])
+    assert trained.rules.set("list:Walks.club.example", "ham") == 1
+    assert [trained.classify(raw) for raw in forgeries] == before
+    (row,) = trained.rows([post])
+    assert (row.verdict, row.rule) == ("ham", "list:walks.club.example")
+    trained.rules.set("shop.example", "spam")
+    assert trained.rows([post])[0].verdict == "spam"
+
+
+def test_a_spam_rule_for_a_list_gives_way_to_a_rule_for_a_person(library):
+    senders = ("ana@example.org", "bo@example.org")
+    ids = receive(
+        library, [mailbag.message(sender=each, list_id="<a.example>") for each in senders]
+    )
+    library.rules.set("list:a.example", "spam")
+    library.rules.set(senders[0], "ham")
+    assert [row.verdict for row in library.rows(ids)] == ["ham", "spam"]
+    assert library.ids("spam").tolist() == ids[1:]
+
+
+@pytest.mark.parametrize(
+    ("passed_for", "header", "address"),
+    [
+        ("shop.example", "<mailto:a@b.example>, <https://b.example/\n 1>", "https://b.example/1"),
+        ("shop.example", "<file:///etc>, <mailto:a@b.example>", "mailto:a@b.example"),
+        ("shop.example", "<javascript:x>", None),
+        ("other.example", "<https://b.example/>", None),
+    ],
+)
+def test_only_verified_mail_that_is_not_spam_offers_unsubscribing(
+    library, passed_for, header, address
+):
+    (id,) = receive(library, [checked(passed_for, list_unsubscribe=header)])
+    assert library.unsubscribe_address(id) == address
+    library.rules.set("shop.example", "spam")
+    assert library.unsubscribe_address(id) is None
+    library.rules.set("shop.example", None)
+    library.mark([id], "spam")
+    assert library.unsubscribe_address(id) is None

@@ -6,7 +6,7 @@ from nbcore import Library
 from nbcore.errors import HamlightError
 from nbcore.results import Needs
 from tests import mailbag
-from tests.nbcore.looking import receive
+from tests.nbcore.looking import receive, sql
 
 VERDICTS = ("spam", "ham", "unsure")
 
@@ -84,6 +84,44 @@ def test_teach_does_not_serve_near_copies_in_a_row(trained):
 def test_a_slip_heads_the_labels_to_check(trained):
     trained.mark([61], "ham")
     assert trained.doubtful_labels()[0].id == 61
+
+
+def test_a_doubtful_label_is_scored_without_itself(trained):
+    trained.mark([61], "ham")
+    with_label, order = trained.rows([61]), trained.ids(order="score").tolist()
+    (row,) = trained.messages("doubtful")
+    assert (row.id, row.label) == (61, "ham")
+    assert row.log_odds > max(2, with_label[0].log_odds)
+    assert trained.ids(order="score").tolist() == order
+    assert trained.rows([61]) == with_label
+    assert trained.check() == []
+
+
+def test_by_label_wanted_mail_in_junk_is_checked_first(trained):
+    (elsewhere,) = receive(trained, mailbag.ham(1, 500))
+    (in_junk,) = receive(trained, mailbag.ham(1, 501), role="junk")
+    trained.mark([elsewhere, in_junk], "spam")
+    trained.mark([61], "ham")
+    assert trained.ids("doubtful", order="label").tolist() == [in_junk, elsewhere, 61]
+
+
+def test_a_confirmed_label_is_not_doubted_again_unless_that_is_undone(trained):
+    trained.mark([61], "ham")
+    assert trained.confirm([61]).messages == 1
+    assert trained.confirm([61]) is None
+    trained.undo()
+    assert trained.ids("doubtful").tolist() == [61]
+    trained.redo()
+    sql(trained.path, "UPDATE settings SET value = 0 WHERE name = 'features'")
+    with Library(trained.path) as parsed_again:
+        assert parsed_again.doubtful_labels() == []
+        assert parsed_again.labels([61]) == ["ham"]
+
+
+def test_confirming_one_label_says_nothing_of_the_other(trained):
+    trained.confirm([61])
+    trained.mark([61], "ham")
+    assert trained.ids("doubtful").tolist() == [61]
 
 
 def test_every_verdict_is_unsure_until_both_classes_are_known(library):
