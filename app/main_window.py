@@ -117,6 +117,13 @@ class MainWindow(QMainWindow):
             )
             self.navigator.spot_check_wanted.connect(teach.start_spot_check)
             return teach
+        if name == "senders":
+            from .senders.page import SendersPage
+
+            page = SendersPage(self.session, self.selection, commands.labelling.set_rule)
+            page.search(self.navigator.search.text())
+            self.navigator.search.searched.connect(page.search)
+            return page
         if name == "statistics":
             from .statistics.page import StatisticsPage
 

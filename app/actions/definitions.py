@@ -12,6 +12,7 @@ from ..core.session import LibrarySession
 from ..core.switcher import LibrarySwitcher
 from ..core.views import views
 from ..navigation.navigator import Navigator
+from ..senders.actions import SenderActions
 from ..services.running import Services
 from ..theme.painting import icon
 from ..wording import tr
@@ -45,6 +46,7 @@ class Actions(QObject):
         self.dialogs = Dialogs(session, selection, switcher, services, window)
         self.reading = ReadingActions(window, navigator.sidebar, self._add)
         self._define_file(window, switcher, services)
+        self.by_sender = SenderActions(window, session, selection).all
         self._define_edit()
         self._define_view()
         self._define_message()
@@ -115,9 +117,9 @@ class Actions(QObject):
 
     def _define_view(self) -> None:
         add, pane = self._add, self._navigator.pages.mail.pane
-        usual = [key for key, view in views().items() if view.is_usual]
+        usual = [key for key, view in views().items() if view.is_usual and key != "senders"]
         keys = {key: f"Ctrl+{digit}" for key, digit in zip(usual, range(1, 10), strict=False)}
-        keys["inbox"] = "Ctrl+0"
+        keys |= {"inbox": "Ctrl+0", "senders": "Ctrl+E"}
         self.views = [
             add(view.name, partial(self._navigator.go_to, key), keys.get(key, ""), view.icon)
             for key, view in views().items()
@@ -133,16 +135,25 @@ class Actions(QObject):
         self.spam = add(tr("&Spam"), partial(mark, "spam"), "S", "spam", chosen)
         self.ham = add(tr("&Ham"), partial(mark, "ham"), "H", "ham", chosen)
         self.no_label = add(tr("&No Label"), partial(mark, None), "U", "unlabelled", chosen)
-        self.skip = add(tr("Sk&ip"), None, "N", "skip", lambda: chosen() and not self._is_listing())
         self.source = add(
             tr("Headers and S&ource"),
             self.reading.show_source,
             "Ctrl+U",
             when=lambda: chosen() and len(self._selection.ids) == 1,
         )
+        pages = self._navigator.pages
+        self.confirm = add(
+            tr("&Confirm Label"),
+            self.labelling.confirm,
+            "C",
+            "check",
+            lambda: chosen() and pages.view == "check",
+        )
+        pages.mail.doubt.confirmed.connect(self.confirm.trigger)
+        self.skip = add(tr("Sk&ip"), None, "N", "skip", lambda: chosen() and pages.view == "teach")
         self.spam.setToolTip(tr("Label as spam: mail that you do not want (S)"))
         self.ham.setToolTip(tr("Label as ham: mail that you want (H)"))
-        for action in (self.spam, self.ham, self.no_label, self.skip):
+        for action in (self.spam, self.ham, self.no_label, self.confirm, self.skip):
             action.setAutoRepeat(False)  # a key held down must not label mail that nobody saw
 
     def _define_whereabouts(self, window: QMainWindow, services: Services) -> None:

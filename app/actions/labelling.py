@@ -37,6 +37,14 @@ class Labelling:
         self._mark(self._selection.ids, label, is_agreed=False)
         self._selection.marked.emit()
 
+    def confirm(self) -> None:
+        ids = self._selection.ids
+        self._session.run(
+            lambda library: library.confirm(ids),
+            lambda action: self._report(action is not None, reports.confirmed(action)),
+        )
+        self._selection.marked.emit()
+
     def undo(self) -> None:
         # The library is asked afresh, since a click may still be on its way there.
         def job(library: nbcore.Library, progress: Progress) -> Action | None:

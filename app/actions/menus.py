@@ -38,8 +38,8 @@ def fill_menu_bar(bar: QMenuBar, actions: Actions, sorting: QMenu, rules: QMenu)
     )
     _fill(
         bar.addMenu(tr("&Message")),
-        [actions.spam, actions.ham, actions.no_label, actions.skip],
-        [rules, actions.source],
+        [actions.spam, actions.ham, actions.no_label, actions.confirm, actions.skip],
+        [*actions.by_sender, rules, actions.source],
         [actions.put_back],
         [actions.delete, actions.undelete, actions.erase],
     )
@@ -51,7 +51,7 @@ def context_menu(parent: QWidget, actions: Actions, rules: QMenu) -> QMenu:
     _fill(
         menu,
         [actions.spam, actions.ham, actions.no_label],
-        [rules],
+        [*actions.by_sender, rules],
         [actions.put_back, actions.export_selection],
         [actions.delete, actions.undelete, actions.erase],
     )

@@ -30,6 +30,14 @@ def many_marked(action: Action | None, label: Label | None) -> str:
     }[label]
 
 
+def confirmed(action: Action | None) -> str:
+    if action is None:
+        return tr("There was no label left to confirm.")
+    return tr("Confirmed the label of {messages} for good.").format(
+        messages=messages(action.messages)
+    )
+
+
 def undone(action: Action) -> str:
     return tr("Undid {action}.").format(action=_name(action))
 
@@ -74,6 +82,8 @@ def _name(action: Action) -> str:
         return tr("the reset")
     if action.kind == "rule":
         return counted(action.messages, tr("the change to a rule"), tr("the change to {n} rules"))
+    if action.kind == "confirm":
+        return tr("confirming the label of {messages}").format(messages=messages(action.messages))
     marks = {
         "spam": tr("labelling {messages} as spam"),
         "ham": tr("labelling {messages} as ham"),

@@ -119,6 +119,7 @@ def _contents(library: nbcore.Library, looks: dict[str, int]) -> _Contents:
         "inbox": len(inbox),
         "moved": len(moved),
         "learned": len(library.ids("learned")),
+        "check": len(library.ids("doubtful")),
         "deleted": len(library.ids("deleted")),
     }
     news = {

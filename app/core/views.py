@@ -56,6 +56,9 @@ def views() -> dict[str, ViewInfo]:
             "mail",
             tr("Mail that you have not labelled spam or ham appears here."),
         ),
+        "senders": ViewInfo(
+            tr("Senders"), "senders", mail, "senders", tr("Label all of a sender’s mail at once.")
+        ),
         "deleted": ViewInfo(
             tr("Deleted"),
             "deleted",

@@ -44,12 +44,10 @@ class ListHeader(QFrame):
         }
         self.sort_menu = self._make_sort_menu()
         self.sort_button = QToolButton()
-        self.sort_button.setIcon(icon("sort"))
         self.sort_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.sort_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.sort_button.setMenu(self.sort_menu)
         self.sort_button.setAccessibleName(tr("Sort by"))
-        self.sort_button.setToolTip(tr("Sort by"))
         names = QVBoxLayout()
         names.setSpacing(0)
         names.addWidget(self.title)
@@ -68,7 +66,14 @@ class ListHeader(QFrame):
         self.descending = descending.get()
         self._choices[self.order].setChecked(True)
         self._reverse.setChecked(self.descending)
+        self._show_sorting()
+
+    def _show_sorting(self) -> None:
+        direction = tr("Descending") if self.descending else tr("Ascending")
         self.sort_button.setText(self._names[self.order])
+        self.sort_button.setIcon(icon("descending" if self.descending else "ascending"))
+        self.sort_button.setAccessibleDescription(direction)
+        self.sort_button.setToolTip(tr("Sort by ({direction})").format(direction=direction))
 
     def _make_sort_menu(self) -> QMenu:
         menu = QMenu(tr("&Sort By"), self)
@@ -94,5 +99,5 @@ class ListHeader(QFrame):
         order, descending = self._sorting
         order.set(self.order)
         descending.set(self.descending)
-        self.sort_button.setText(self._names[self.order])
+        self._show_sorting()
         self.sort_changed.emit()

@@ -74,6 +74,7 @@ class MessageModel(QAbstractListModel):
         self.shows_arrival = False
         self._lines: dict[int, ListRow] = {}
         self._fresh: set[int] = set()
+        self._without_labels = False
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.ids)
@@ -104,6 +105,11 @@ class MessageModel(QAbstractListModel):
         self._lines.clear()
         self._fresh.clear()
 
+    def score_without_labels(self, is_wanted: bool) -> None:
+        if is_wanted != self._without_labels:
+            self._without_labels = is_wanted
+            self.forget()
+
     def mark_stale(self) -> None:
         """Rows keep showing what they had until they are fetched again."""
         self._fresh.clear()
@@ -112,11 +118,18 @@ class MessageModel(QAbstractListModel):
         """Make sure that these rows are, or soon will be, current."""
         wanted = [id_ for id_ in self.ids[max(first, 0) : last + 1] if id_ not in self._fresh]
 
+        without_labels = self._without_labels
+
         def read(library: nbcore.Library) -> list[ListRow]:
-            return [ListRow.of(row) for row in library.rows(wanted)]
+            rows = library.rows_without_labels if without_labels else library.rows
+            return [ListRow.of(row) for row in rows(wanted)]
+
+        def store(lines: list[ListRow]) -> None:
+            if without_labels == self._without_labels:
+                self._store(lines)
 
         if wanted:
-            self._session.read(read, self._store, owner=self, key=key)
+            self._session.read(read, store, owner=self, key=key)
 
     def _store(self, lines: list[ListRow]) -> None:
         chances = {

@@ -7,12 +7,13 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QVBoxLayout, QWidget
 
+from nbcore.query import problem_in
 from nbcore.results import Change
 from ..core.overview import Overview
 from ..core.session import LibrarySession
 from ..core.views import goes_by_arrival, preview_of
 from ..widgets.placeholder import Placeholder
-from ..wording import counted, messages, tr
+from ..wording import counted, messages, number, tr
 from .header import ListHeader
 from .preview_banner import PreviewBanner
 from .query import Listing, ListQuery
@@ -63,6 +64,7 @@ class ListPane(QWidget):
         if view != self._view:
             self._end_look()
         self._view, self._search = view, search
+        self.list.messages.score_without_labels(view == "check")
         self.header.recall_sorting(goes_by_arrival(view))
         self._read("chosen")
 
@@ -141,6 +143,7 @@ class ListPane(QWidget):
         if query == self._listed and listing.ids == old:
             self._offer_update(False)
             self._mark_news(query, listing)
+            self._describe(query, len(listing.ids))
             self.list.fetch_visible()
             if reason == "chosen":
                 self.selected.emit()  # another page may have had the selection meanwhile
@@ -193,7 +196,10 @@ class ListPane(QWidget):
         view = self._overview.views.get(query.view) or self._overview.views["all"]
         self.header.title.setText(view.name)
         self.header.sort_button.setVisible(not query.has_own_order)
-        if query.search:
+        if problem := problem_in(query.search):
+            self.header.count.setText(tr("Not searched"))
+            self._nothing.say("search", tr("This search cannot be read"), problem)
+        elif query.search:
             self.header.count.setText(counted(count, tr("{n} match"), tr("{n} matches")))
             advice = tr("Search looks at senders, subjects and text. Try fewer words.")
             if query.view != "all":
@@ -205,6 +211,9 @@ class ListPane(QWidget):
                 tr("{n} label that your other labels contradict"),
                 tr("{n} labels that your other labels contradict"),
             )
-            self.header.count.setText(doubted if query.view == "check" else messages(count))
+            held = messages(count)
+            if guessed := self._listing.guessed:
+                held = tr("{messages}, {n} guessed").format(messages=held, n=number(guessed))
+            self.header.count.setText(doubted if query.view == "check" else held)
             self._nothing.say(view.icon, tr("Nothing here"), view.about)
         self._stack.setCurrentWidget(self.list if count else self._nothing)

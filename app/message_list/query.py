@@ -8,6 +8,7 @@ from typing import cast, get_args
 
 import nbcore
 from nbcore.account_values import INTO_JUNK
+from nbcore.query import problem_in
 from nbcore.results import Order, Verdict, View
 from nbcore.steps import Steps
 from ..core.overview import News, news_in
@@ -20,6 +21,7 @@ class Listing:
     row: int | None  # of the open message
     news: News | None
     returning: int  # in a preview, how many would leave Junk
+    guessed: int = 0  # in Spam and Ham, how many have no label
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +48,16 @@ class ListQuery:
         elif open_id and keep_at is not None and not is_preview and library.rows([open_id]):
             ids.insert(keep_at, open_id)
             row = min(keep_at, len(ids) - 1)
-        return Listing(ids, row, news, returning)
+        is_mixed = self.view in ("spam", "ham") and not self.search
+        guessed = len(library.ids(cast(View, self.view), "is:unlabelled")) if is_mixed else 0
+        return Listing(ids, row, news, returning, guessed)
 
     def fresh_ids(self, library: nbcore.Library) -> Steps[list[int]]:
         """The view by today's verdicts. The list may go by older ones, but an export may not."""
+        if problem_in(self.search):
+            return []
         if self.view not in get_args(Verdict):
+            yield from library.current_ids_steps(None, self.search)  # it may ask for a verdict
             return self._ids(library)
         view, search = cast(View, self.view), self.search or None
         ids: list[int] = (yield from library.current_ids_steps(view, search, "date")).tolist()
@@ -58,8 +65,11 @@ class ListQuery:
 
     def _ids(self, library: nbcore.Library) -> list[int]:
         kind, _, number = self.view.partition("/")
+        if problem_in(self.search):
+            return []
         if kind == "check":
-            return self._matching(library, [row.id for row in library.doubtful_labels()])
+            doubted: list[int] = library.ids("doubtful", self.search, "label").tolist()
+            return doubted
         if kind == "preview":
             return self._preview(library)[0]
         only = None if kind in ("all", "folder") else cast(View, kind)
@@ -78,5 +88,7 @@ class ListQuery:
         return ids, sum(reason not in INTO_JUNK for _, reason in proposals)
 
     def _matching(self, library: nbcore.Library, ids: list[int]) -> list[int]:
+        if problem_in(self.search):
+            return []
         found = set(library.ids(search=self.search).tolist() if self.search else ids)
         return [id_ for id_ in ids if id_ in found]

@@ -78,7 +78,7 @@ class Navigator(QObject):
 
     def _search(self, text: str) -> None:
         self.pages.search(text)
-        if text and self.pages.page_name != "mail":
+        if text and self.pages.page_name not in ("mail", "senders"):
             self.sidebar.go_to("all")
 
     def _show_whole(self, view: str) -> None:

@@ -17,6 +17,14 @@ class SearchField(QLineEdit):
     def __init__(self) -> None:
         super().__init__(placeholderText=tr("Search mail"), clearButtonEnabled=True)
         self.setAccessibleName(tr("Search mail"))
+        self.setToolTip(
+            tr(
+                'parcel -hold, parcel OR hold, "on hold"\n'
+                "from: to: subject: list: in:junk\n"
+                "is:spam is:unlabelled has:attachment has:warning\n"
+                "after:2026-03-01 before:2026-03-03"
+            )
+        )
         self.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.setFixedWidth(280)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)

@@ -23,6 +23,7 @@ from ..widgets.basic import ElidedLabel, button, frame, label
 from ..widgets.placeholder import Placeholder
 from ..wording import counted, number, tr
 from .questions import QuestionQueue, TeachQuestion, has_had_enough
+from .group_offer import GroupOffer
 
 
 class TeachPage(QWidget):
@@ -64,6 +65,8 @@ class TeachPage(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._make_header([spam, ham, skip]))
         layout.addWidget(self._banner)
+        self._group = GroupOffer(session, selection)
+        layout.addWidget(self._group)
         layout.addWidget(self._stack, 1)
         self.reader.loaded.connect(self._show_reader)
         skip.triggered.connect(self._skip)
@@ -111,8 +114,9 @@ class TeachPage(QWidget):
         if state is None or not self.isVisible():
             return
         ids = [] if question.id is None else [question.id]
-        if ids != self._selection.ids or not ids:
+        if question.id != self._group.question or not self._selection.ids:
             self._selection.select(ids)
+            self._group.ask_about(question.id)
             self.reader.open(question.id)
         if not ids:
             self._stack.setCurrentWidget(self._finished)
