@@ -25,7 +25,7 @@ from app.services.rescoring import PAUSE_MILLISECONDS
 from app.theme import style
 
 CLICKS = 60
-SEARCHES = ("linux", "free money", "the", "sept", "zzzz")
+SEARCHES = ("linux", "free money", "the", "sept", "zzzz", "from:yahoo -free", '"mailing list"')
 
 
 class Stopwatch:
@@ -139,6 +139,7 @@ def measure(watch: Stopwatch, mbox: Path) -> dict[str, float]:
     found["frame"] = max(watch.frames())
     found["search"] = max(watch.time(partial(search, words)) for words in (*SEARCHES, ""))
     found["sort"] = max(watch.sorts())
+    found["senders"] = watch.time(partial(go, "senders"))
     views = ("unsure", "spam", "ham", "unlabelled", "all")
     found["view"] = max(watch.time(partial(go, view)) for view in views)
     watch.window.navigator.focus_page()

@@ -403,7 +403,7 @@ class Library:
             return self._core.scorer.locations(self._core.existing([id]))[int(id)]
 
     def unsubscribe_address(self, id: int) -> str | None:
-        """Only for verified bulk mail that is not spam. Hamlight never contacts it."""
+        """Only for verified bulk mail that is ham. Hamlight never contacts it."""
         with self._snapshot():
             return safe_address(self._db, *self.rows(self._core.existing([id])))
 

@@ -130,8 +130,8 @@ def _one(tokens: list[re.Match[str]], operator: str) -> Query:
         is_plain = not (operator or is_quoted)
         if is_plain and (unknown := _LIKE_AN_OPERATOR.match(token.string, token.start("bare"))):
             raise QueryError(
-                f"Search does not know {unknown[0]} Put it in quotation marks to find that text,"
-                " or use from: to: subject: list: in: is: has: after: or before:"
+                f"“{unknown[0]}” is not an operator. To find that text, put it in quotation marks."
+                " The usual operators are from, to, subject, list, in, is, has, after and before."
             )
     return Combination("not", [query]) if token["minus"] else query
 

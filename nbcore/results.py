@@ -216,8 +216,8 @@ class SenderGroup(MailCounts):
     kind: Literal["sender", "list", "campaign"]
     name: str  # for a campaign, a subject
     addresses: int  # how many it came from
-    sender: str  # of the message that was stored last
-    address: str  # the same
+    sender: str  # one of them, with its name if that has stayed the same
+    address: str
     list_id: str  # empty unless it is a list
     query: str  # a search that finds exactly this mail
 

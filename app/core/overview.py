@@ -72,7 +72,12 @@ class Overview(QObject):
 
     def _read(self) -> None:
         looks = {view: self.last_look(view) for view in ("inbox", "moved")}
-        self._session.read(lambda library: _contents(library, looks), self._show, key="overview")
+        # Counting doubtful labels is slow, so it waits while labels are still changing.
+        is_waiting = self._session.state and self._session.state.stats.updating
+        doubted = self.counts.get("check", 0) if is_waiting else None
+        self._session.read(
+            lambda library: _contents(library, looks, doubted), self._show, key="overview"
+        )
 
     def _show(self, contents: _Contents | None) -> None:
         if self._session.state is None:
@@ -105,7 +110,7 @@ def _new_moves(library: nbcore.Library, ids: Sequence[int], last_look: int) -> N
     return News(frozenset(new.intersection(ids)), mark)
 
 
-def _contents(library: nbcore.Library, looks: dict[str, int]) -> _Contents:
+def _contents(library: nbcore.Library, looks: dict[str, int], doubted: int | None) -> _Contents:
     inbox, moved = library.ids("inbox").tolist(), library.ids("moved").tolist()
     accounts = library.accounts.all()
     folders = [  # less an account's inbox that is all of Inbox
@@ -119,7 +124,7 @@ def _contents(library: nbcore.Library, looks: dict[str, int]) -> _Contents:
         "inbox": len(inbox),
         "moved": len(moved),
         "learned": len(library.ids("learned")),
-        "check": len(library.ids("doubtful")),
+        "check": len(library.ids("doubtful")) if doubted is None else doubted,
         "deleted": len(library.ids("deleted")),
     }
     news = {

@@ -53,6 +53,8 @@ class DoubtBanner(QFrame):
             text = tr(
                 "This may be spam. Without its ham label, its chance of being spam is {chance}."
             )
+        if is_doubted:
+            text += " " + tr("The figures below include the label.")
         self._text.setText(text.format(chance=percent(rows[0].p_spam)))
         self._confirm.setEnabled(is_doubted)
         self.show()

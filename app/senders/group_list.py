@@ -91,7 +91,7 @@ class GroupDelegate(QStyledItemDelegate):
 
 
 def _paint_shares(painter: QPainter, bar: QRectF, group: SenderGroup) -> None:
-    """Labels are in full colour, and the filter's guesses are pale."""
+    """Labels are in full colour, and the filter's guesses are fainter."""
     theme, outline = colours(), QPainterPath()
     outline.addRoundedRect(bar, 3, 3)
     painter.save()

@@ -89,7 +89,7 @@ class GroupView(QFrame):
         hint = counted(group.messages, one, many)
         self._hint.setText(f"{hint} {newest}" if group.messages > NEWEST_SHOWN else hint)
         self._unsubscribe.setVisible(opened.can_unsubscribe)
-        self._table.setColumnHidden(1, group.addresses == 1)
+        self._table.setColumnHidden(1, len({row.sender.lower() for row in opened.newest}) < 2)
         self._table.fill((row.id, _cells(row)) for row in opened.newest)
         self._offer_rules(group, opened.rules)
 

@@ -42,11 +42,11 @@ class GroupOffer(QFrame):
         layout.addWidget(self._holds, 1)
         self.hide()
 
-    def ask_about(self, id_: int | None) -> None:
+    def ask_about(self, id_: int | None, alone: bool) -> None:
         self.question = id_
         self._all.setChecked(False)
         self.hide()
-        if id_ is not None:
+        if id_ is not None and not alone:
             done = partial(self._show, id_)
             self._session.read(partial(_agreeing, id_), done, owner=self, key="teach group")
 

@@ -22,8 +22,8 @@ from ..theme.painting import font
 from ..widgets.basic import ElidedLabel, button, frame, label
 from ..widgets.placeholder import Placeholder
 from ..wording import counted, number, tr
-from .questions import QuestionQueue, TeachQuestion, has_had_enough
 from .group_offer import GroupOffer
+from .questions import QuestionQueue, TeachQuestion, has_had_enough
 
 
 class TeachPage(QWidget):
@@ -116,7 +116,7 @@ class TeachPage(QWidget):
         ids = [] if question.id is None else [question.id]
         if question.id != self._group.question or not self._selection.ids:
             self._selection.select(ids)
-            self._group.ask_about(question.id)
+            self._group.ask_about(question.id, alone=question.spot_check is not None)
             self.reader.open(question.id)
         if not ids:
             self._stack.setCurrentWidget(self._finished)

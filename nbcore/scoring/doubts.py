@@ -20,7 +20,7 @@ _CONTRADICTED_BY = 2.0  # log-odds
 
 def doubtful(state: LibraryState) -> Ids:
     """The most doubtful first."""
-    return state.cached("doubtful", Change.LABELS | Change.MESSAGES, lambda: _find(state))
+    return state.cached("doubtful", Change.LABELS, lambda: _find(state))
 
 
 @contextmanager
@@ -37,7 +37,6 @@ def unlearned(state: LibraryState, id: int, vector: Vector) -> Iterator[None]:
 def _find(state: LibraryState) -> Ids:
     labels, table = state.labels, state.table
     is_open = labels.coefficient > 0
-    is_open[messages.ids_with(state.db, MessageFlag.DELETED)] = False
     for sign, flag in messages.CONFIRMED.items():
         confirmed = messages.ids_with(state.db, MessageFlag(flag))
         is_open[confirmed] &= labels.sign[confirmed] != sign

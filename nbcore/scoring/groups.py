@@ -69,6 +69,7 @@ class Groups:
         addresses = np.bincount(distinct.astype(np.int64), minlength=len(chosen))
         posters = keys["address"][keys["list"] != 0]
         columns = zip(
+            chosen.tolist(),
             last.tolist(),
             self._counts(ids, signs, places, len(chosen)),
             addresses.tolist(),
@@ -76,8 +77,8 @@ class Groups:
             np.isin(keys["address"][last], posters).tolist(),
             strict=True,
         )
-        names = grouping.names(self._state.db, last.tolist())
-        return [_described(names[each[0]], search, *each[1:]) for each in columns]
+        names = grouping.names(self._state.db, np.union1d(chosen, last).tolist())
+        return [_described(names[each[0]], names[each[1]], search, *each[2:]) for each in columns]
 
     def contents(self, ids: Ids, signs: NDArray[np.int8]) -> Contents:
         (counts,) = self._counts(ids, signs, np.zeros_like(ids), 1)
@@ -132,6 +133,7 @@ def _mask(ids: Ids, size: int) -> Mask:
 
 
 def _described(
+    first: grouping.Names,
     names: grouping.Names,
     search: str,
     counts: tuple[int, int, int, int, int, int],
@@ -140,6 +142,9 @@ def _described(
     also_posts: bool,
 ) -> SenderGroup:
     kind: Literal["sender", "list", "campaign"]
+    # A service that writes in the names of many people goes by its address.
+    has_one_name = first.sender.lower() == names.sender.lower()
+    sender = names.sender if has_one_name else names.address or names.sender
     in_list = "" if campaign else list_id(names.list_name)
     if campaign:
         kind, name, query = "campaign", names.subject, f"campaign:{campaign}"
@@ -147,6 +152,6 @@ def _described(
         kind, name, query = "list", names.list_name, exactly("list-id", in_list)
     else:
         query = exactly("address", grouping.address_of(names.sender, names.address))
-        kind, name, query = "sender", names.sender, query + " -has:list" * also_posts
+        kind, name, query = "sender", sender, query + " -has:list" * also_posts
     query = f"{query} {search}".rstrip()
-    return SenderGroup(*counts, kind, name, addresses, names.sender, names.address, in_list, query)
+    return SenderGroup(*counts, kind, name, addresses, sender, names.address, in_list, query)

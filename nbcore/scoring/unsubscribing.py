@@ -8,10 +8,10 @@ from nbcore.store.database import Database
 
 
 def safe_address(db: Database, row: Row) -> str | None:
-    """Unsubscribing from spam only tells its sender that somebody reads it."""
+    """Only for ham: much spam is verified, and unsubscribing tells it that somebody reads it."""
     is_verified = (
         senders.records(db, [row.id])[row.id].sender.authentication == Authentication.VERIFIED
     )
-    if not is_verified or row.warnings or (row.label or row.verdict) == "spam":
+    if not is_verified or row.warnings or (row.label or row.verdict) != "ham":
         return None
     return unsubscribe_address(parsed.message(db, row.id).header("list-unsubscribe"))

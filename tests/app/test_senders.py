@@ -37,6 +37,15 @@ def test_one_key_labels_a_group_and_one_undo_takes_it_back(open_window, mixed):
     assert mixed.stats().spam == 0
 
 
+def test_labelling_a_group_asks_before_it_overturns_a_label(open_window, mixed):
+    mixed.mark([1], "ham")
+    user = open_window(mixed.path)
+    user.go_to("Senders")
+    user.press("S")
+    user.answer("Cancel")
+    assert (mixed.stats().spam, mixed.stats().ham) == (0, 1)
+
+
 def test_a_rule_is_one_click_more(open_window, mixed):
     user = open_window(mixed.path)
     user.go_to("Senders")
@@ -64,6 +73,7 @@ def test_unsubscribing_shows_the_address_first_and_is_never_offered_on_spam(
 ):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toString()))
+    mixed.rules.set("shop.example", "ham")
     user = open_window(mixed.path)
     user.choose("Message", "Unsubscribe…")
     assert opened == []

@@ -49,6 +49,11 @@ def test_lists_and_senders_are_kept_apart(library):
     assert len(library.ids(search="address:ana@example.org")) == 3
 
 
+def test_an_address_that_writes_in_many_names_goes_by_the_address(library):
+    receive(library, [mailbag.message(sender=f"{name} <notes@code.example>") for name in NAMES])
+    assert [group.name for group in library.senders()] == ["notes@code.example"]
+
+
 def test_near_copies_from_many_addresses_are_one_campaign_without_the_real_sender(library):
     real = [
         mailbag.message("Parcel", body, "post@post.example")
@@ -138,13 +143,10 @@ def test_a_spam_rule_for_a_list_gives_way_to_a_rule_for_a_person(library):
         ("other.example", "<https://b.example/>", None),
     ],
 )
-def test_only_verified_mail_that_is_not_spam_offers_unsubscribing(
-    library, passed_for, header, address
-):
+def test_only_verified_mail_that_is_ham_offers_unsubscribing(library, passed_for, header, address):
     (id,) = receive(library, [checked(passed_for, list_unsubscribe=header)])
-    assert library.unsubscribe_address(id) == address
-    library.rules.set("shop.example", "spam")
     assert library.unsubscribe_address(id) is None
-    library.rules.set("shop.example", None)
+    library.mark([id], "ham")
+    assert library.unsubscribe_address(id) == address
     library.mark([id], "spam")
     assert library.unsubscribe_address(id) is None
