@@ -150,5 +150,8 @@ class MainWindow(QMainWindow):
         from .navigation.welcome import Welcome
 
         return Welcome(
-            commands.dialogs.connect_account, commands.import_mail.trigger, commands.sample.trigger
+            commands.dialogs.connect_account,
+            commands.dialogs.add_to_thunderbird,
+            commands.import_mail.trigger,
+            commands.sample.trigger,
         )

@@ -20,6 +20,7 @@ Reason = Literal["label", "verdict", "ham", "undo", "unlabelled"]
 INTO_JUNK: tuple[Reason, ...] = ("label", "verdict")
 
 USUAL_PORTS: dict[Security, int] = {"tls": 993, "starttls": 143}
+IN_THUNDERBIRD = "Thunderbird signs in to this account, and Hamlight never connects to it."
 
 
 class AccountError(HamlightError):
@@ -52,16 +53,24 @@ class Server:
     port: int = USUAL_PORTS["tls"]
     security: Security = "tls"
     certificate: str = ""  # a PEM file to trust in place of the system's authorities
-    sign_in: SignIn = "password"
+    sign_in: SignIn | Literal["thunderbird"] = "password"
     client_id: str = ""  # for OAuth
 
     @property
+    def in_thunderbird(self) -> bool:
+        """Hamlight never connects to it. Its `host` is Thunderbird's key for the account."""
+        return self.sign_in == "thunderbird"
+
+    @property
     def name(self) -> str:
+        if self.in_thunderbird:
+            return f"{self.username} (Thunderbird)"
         return self.username if "@" in self.username else f"{self.username}@{self.host}"
 
     @property
     def url(self) -> str:
-        return f"imap://{quote(self.username)}@{self.host}"
+        scheme = "thunderbird" if self.in_thunderbird else "imap"
+        return f"{scheme}://{quote(self.username)}@{self.host}"
 
 
 @dataclass(frozen=True, slots=True)

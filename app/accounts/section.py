@@ -12,7 +12,7 @@ from ..core.views import preview_of
 from ..services.account_states import state_name
 from ..services.account_sync import AccountSync
 from ..widgets.basic import button, label
-from ..widgets.dialogs import ask, present
+from ..widgets.dialogs import ask, present, tell
 from ..widgets.table import TableSection, ValueTable
 from ..wording import long_date, tr
 
@@ -41,7 +41,7 @@ class AccountsSection(TableSection):
         self.column.insertWidget(3, self._activity)
         self.column.insertLayout(4, moves)
         self.add_button(tr("&Add Account…"), partial(self._edit, None))
-        self.add_button(tr("&Edit…"), lambda: self._edit(self._account()), needs_row=True)
+        self.add_button(tr("&Edit…"), self._edit_chosen, needs_row=True)
         self.add_button(tr("&Remove…"), self._remove, needs_row=True)
         self.buttons.addStretch()
         self.add_button(tr("&Sync Now"), self._sync.sync_now, needs_row=True)
@@ -75,6 +75,12 @@ class AccountsSection(TableSection):
 
     def _account(self) -> Account:
         return cast(Account, self.table.chosen()[0])
+
+    def _edit_chosen(self) -> None:
+        if (account := self._account()).server.in_thunderbird:
+            tell(self, account.server.name, tr("This account is set up in Thunderbird."))
+        else:
+            self._edit(account)
 
     def _edit(self, account: Account | None) -> None:
         from .account_dialog import AccountDialog  # it loads the network code

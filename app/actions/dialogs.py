@@ -71,6 +71,11 @@ class Dialogs:
             SettingsDialog(self._session, self._services, self._window, at_accounts=at_accounts)
         )
 
+    def add_to_thunderbird(self) -> None:
+        from ..settings.thunderbird import install
+
+        install(self._session, self._window)
+
     def shortcuts(self) -> None:
         from .shortcut_sheet import ShortcutSheet
 

@@ -18,6 +18,7 @@ _FIRST = (
     "connecting",
     "connecting",
     "accounts",
+    "thunderbird",
     "storage",
     "commands",
     "models",

@@ -78,7 +78,7 @@ class AccountCard(QFrame):
         remedies = {
             "reading": tr("Move Spam…") if account.synced else "",
             "paused": "" if account.trouble else tr("Review…"),
-            "offline": tr("Try Now"),
+            "offline": "" if account.server.in_thunderbird else tr("Try Now"),
             "sign-in": tr("Sign In…"),
         }
         self._remedy.setText(remedies.get(state, ""))

@@ -18,6 +18,7 @@ class Welcome(QFrame):
     def __init__(
         self,
         connect: Callable[[], object],
+        add_to_thunderbird: Callable[[], object],
         import_mail: Callable[[], object],
         try_sample: Callable[[], object],
     ) -> None:
@@ -40,6 +41,7 @@ class Welcome(QFrame):
         buttons.setAlignment(CENTRE)
         buttons.setSpacing(10)
         buttons.addWidget(button(tr("Connect an Account…"), connect, "primary"))
+        buttons.addWidget(button(tr("Add to Thunderbird…"), add_to_thunderbird))
         buttons.addWidget(button(tr("Import Mail…"), import_mail))
         buttons.addWidget(button(tr("Try Sample Mail"), try_sample))
         layout.addLayout(buttons)

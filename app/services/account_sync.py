@@ -57,6 +57,8 @@ class AccountSync(QObject):
 
     def sync_now(self) -> None:
         for account in self.accounts:
+            if account.server.in_thunderbird:
+                continue
             if self._listeners[account.id].thread.is_alive():
                 self._listeners[account.id].wake()
             else:
@@ -87,7 +89,8 @@ class AccountSync(QObject):
             self._never_synced.discard(id)
         for account in self.accounts:
             listener = self._listeners.get(account.id)
-            if listener is None or listener.account.server != account.server:
+            is_stale = listener is None or listener.account.server != account.server
+            if is_stale and not account.server.in_thunderbird:
                 self._start(account)
             if account.moving == "paused" and account.id not in self._paused:
                 self.paused.emit(account)

@@ -10,6 +10,7 @@ from ..widgets.dialogs import close_button
 from ..wording import tr
 from .caution import CautionSection
 from .general import GeneralSection
+from .thunderbird import ThunderbirdSection
 from .watched_folders import WatchedSection
 
 
@@ -28,6 +29,7 @@ class SettingsDialog(QDialog):
         if session.state and not session.is_sample:
             accounts = self.tabs.addTab(AccountsSection(session, services.sync), tr("Accounts"))
             self.tabs.addTab(WatchedSection(session), tr("Watched Folders"))
+            self.tabs.addTab(ThunderbirdSection(session), tr("Thunderbird"))
             self.tabs.setCurrentIndex(accounts if at_accounts else 0)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(16, 10, 16, 14)

@@ -25,7 +25,8 @@ def list_accounts(ctx: typer.Context) -> None:
     with open_library(ctx) as library:
         for each in library.accounts.all():
             server = each.server
-            print(inert(f"{each.id}  {server.name}  {server.host}:{server.port}"), end="  ")
+            where = "add-on" if server.in_thunderbird else f"{server.host}:{server.port}"
+            print(inert(f"{each.id}  {server.name}  {where}"), end="  ")
             print(f"moving {each.moving}")
 
 

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nbcore.account_values import USUAL_PORTS, AccountError, Security, Server, SignIn
+from nbcore.account_values import (
+    IN_THUNDERBIRD,
+    USUAL_PORTS,
+    AccountError,
+    Security,
+    Server,
+    SignIn,
+)
 from nbcore.cli.common import JsonOption, inert, open_library, print_json
 from nbcore.cli.credentials import PasswordOption, ask_secret, find_password, remember
 from nbcore.imap import providers
@@ -102,7 +109,7 @@ def password(
 
 
 def _as_asked(server: Server, sign_in: SignIn | None, client_id: str) -> Server:
-    sign_in = sign_in or ("oauth" if client_id else server.sign_in)
+    sign_in = sign_in or ("oauth" if client_id or server.sign_in == "oauth" else "password")
     return providers.signing_in(server, sign_in, client_id or server.client_id)
 
 
@@ -117,4 +124,7 @@ def _test(server: Server, secret: str) -> "list[RemoteFolder]":
 
 def _server(ctx: typer.Context, id: int) -> Server:
     with open_library(ctx) as library:
-        return library.accounts.get(id).server
+        server = library.accounts.get(id).server
+    if server.in_thunderbird:
+        raise AccountError(IN_THUNDERBIRD)
+    return server

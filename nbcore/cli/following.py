@@ -35,7 +35,7 @@ class Follower:
     def run(self, password_for: Callable[[Server], str]) -> None:
         """Returns on Ctrl+C, or when the system asks it to stop."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        for account in self._library.accounts.all():
+        for account in self._library.accounts.connected():
             self._listen(account, password_for(account.server))
         next_watch = 0.0
         with suppress(KeyboardInterrupt):
@@ -54,7 +54,8 @@ class Follower:
     def _follow(self, change: Change) -> None:
         if not change:
             return
-        library, accounts = self._library, {each.id: each for each in self._library.accounts.all()}
+        library = self._library
+        accounts = {each.id: each for each in library.accounts.connected()}
         if library.stats().updating:
             library.rescore()
         for id in self._listeners.keys() - accounts.keys():

@@ -19,6 +19,7 @@ from nbcore.cli import (
     senders,
     syncing,
     textbook,
+    thunderbird,
     watches,
 )
 from nbcore.cli.common import inert
@@ -61,7 +62,7 @@ def run(open_window: Callable[[Path, bool], int]) -> None:
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     for name, command in _COMMANDS.items():
         cli.command(name)(command)
-    for group in (accounts.account, watches.watch, rules.rule):
+    for group in (accounts.account, watches.watch, rules.rule, thunderbird.thunderbird):
         cli.add_typer(group)
 
     @cli.callback(invoke_without_command=True)

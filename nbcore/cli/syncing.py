@@ -30,7 +30,7 @@ def sync(
     """Make one pass over every watched folder and account."""
     reporter = _Reporter(as_json, only_news=follow)
     with open_library(ctx) as library:
-        watches, accounts = library.watches.all(), library.accounts.all()
+        watches, accounts = library.watches.all(), library.accounts.connected()
         if not watches and not accounts:
             print("There are no accounts or watched folders.", file=sys.stderr)
         if follow:

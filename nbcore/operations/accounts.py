@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from nbcore.account_values import (
+    IN_THUNDERBIRD,
     Account,
     AccountError,
     AccountState,
@@ -37,6 +38,10 @@ class Accounts:
     def all(self) -> list[Account]:
         return accounts.load(self._db)
 
+    def connected(self) -> list[Account]:
+        """Those that Hamlight syncs itself. The add-on reports on the others."""
+        return [each for each in self.all() if not each.server.in_thunderbird]
+
     def get(self, id: int) -> Account:
         return accounts.get(self._db, id)
 
@@ -46,7 +51,8 @@ class Accounts:
 
     def add(self, server: Server, folders: Mapping[str, FolderChoice] | None = None) -> Account:
         """Moving starts off."""
-        require_complete(server)
+        if not server.in_thunderbird:
+            require_complete(server)
         with self._core.change(Change.SOURCES | Change.VERDICTS):
             if any(_same_mailbox(server, account.server) for account in self.all()):
                 raise AccountError(f"{server.name} has been added already.")
@@ -166,6 +172,8 @@ def recall_moves(core: Core, account: int | None, move_ids: Iterable[int]) -> in
 
 
 def require_complete(server: Server) -> None:
+    if server.in_thunderbird:
+        raise AccountError(IN_THUNDERBIRD)
     if not re.fullmatch(r"[\w.-]+|[0-9a-fA-F:]+", server.host):
         raise AccountError("Give the server's name alone, such as imap.example.org.")
     if not server.username or not server.username.isprintable():

@@ -35,8 +35,8 @@ def claim_of(message: RawMessage, label: ImportLabel, junk_counts: bool) -> Clai
 
 
 def allowed(claim: Claim, flags: int) -> Claim:
-    """Only a click in Hamlight labels the user's own mail, and Junk cannot echo a verdict."""
-    is_barred = flags & _OUTGOING or (claim == IN_JUNK and flags & _OWN_VERDICT)
+    """Only a click in Hamlight labels the user's own mail, and no junk mark echoes a verdict."""
+    is_barred = flags & _OUTGOING or (claim.sign > 0 and flags & _OWN_VERDICT)
     return NO_CLAIM if is_barred else claim
 
 

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from nbcore.account_values import INTO_JUNK, Account, SyncSummary
+from nbcore.account_values import INTO_JUNK, Account, AccountError, SyncSummary
 from nbcore.operations import labelling, move_planning, receiving, user_moves
 from nbcore.operations.batch_writer import Arrival, Tally
 from nbcore.operations.claims import STARRED, claim_of
@@ -78,6 +78,9 @@ class Mirror:
         """These, or all, of the copies that the folder is known to hold."""
         return deliveries.starred_by_uid(self._db, folder.id, uids)
 
+    def messages_by_uid(self, folder: StoredFolder, uids: Iterable[int]) -> dict[int, int]:
+        return deliveries.messages_by_uid(self._db, folder.id, uids)
+
     def downloaded_today(self) -> int:
         return accounts.downloaded_today(self._db, self._id)
 
@@ -111,8 +114,14 @@ class Mirror:
             return labelling.observe(self._core, {(message, id): STARRED for message in starred})
 
     def store(
-        self, folder: StoredFolder, mail: Sequence[Fetched], downloaded: int, summary: SyncSummary
+        self,
+        folder: StoredFolder,
+        mail: Sequence[Fetched],
+        downloaded: int,
+        summary: SyncSummary,
+        older: ImportLabel | None = None,
     ) -> Steps[None]:
+        """Where UIDs do not tell age, `older` says that this is older mail, and how to label it."""
         record, tally = user_moves.folder_record(self._account, folder.name), Tally()
         by_source = {each.message.source: each for each in mail}
         is_ham = (
@@ -121,13 +130,14 @@ class Mirror:
         )
 
         def arrival(each: Fetched) -> Arrival:
-            label: ImportLabel = "ham" if is_ham and not each.message.flag else "auto"
+            chosen: ImportLabel = older or ("ham" if is_ham else "auto")
+            label: ImportLabel = "auto" if each.message.flag else chosen
             claim = claim_of(each.message, label, each.uid < folder.first_uidnext)
             return receiving.identified(Arrival(each.message, record, claim))
 
         def stored(arrivals: Sequence[Arrival], placed: Sequence[tuple[int, int]]) -> None:
             fetched = [by_source[each.message.source] for each in arrivals]
-            self._add_copies(folder, fetched, [id for id, _ in placed])
+            self._add_copies(folder, fetched, [id for id, _ in placed], bool(older))
 
         with self._core.change(durable=False):
             accounts.add_downloaded(self._db, self._id, downloaded)
@@ -135,13 +145,15 @@ class Mirror:
         summary.arrived += tally.added
         summary.skipped += tally.summary.skipped
 
-    def _add_copies(self, folder: StoredFolder, mail: list[Fetched], ids: list[int]) -> None:
+    def _add_copies(
+        self, folder: StoredFolder, mail: list[Fetched], ids: list[int], are_old: bool
+    ) -> None:
         db, is_inbox = self._db, folder.role == "inbox"
         rows = self._core.scorer.rows(set(ids), read_text=str) if is_inbox else []
         verdicts = {row.id: row.verdict for row in rows}
         is_moving = accounts.get(db, self._id).moving != "off"
         for each, id in zip(mail, ids, strict=True):
-            is_old, delivery = is_inbox and each.uid < folder.backlog_below, None
+            is_old, delivery = is_inbox and (are_old or each.uid < folder.backlog_below), None
             if id:
                 verdict, approved = (None, -is_moving) if is_old else (verdicts.get(id), 0)
                 facts = each.route, each.fingerprint, each.header_checksum, verdict, approved
@@ -173,8 +185,23 @@ class Mirror:
     def next_moves(self, among: Sequence[int] | None = None) -> list[PlannedMove]:
         return move_planning.next_moves(self._core, self._id, among)
 
-    def intend(self, batch: Sequence[Move]) -> None:
+    def spam_in_inbox(self, among: Sequence[int]) -> set[int]:
+        """Those of these messages that would go to Junk if moving were on."""
+        with self._core.state.snapshot():
+            planned = move_planning.wanted(self._core, self._id, True, among)
+        return {each.copy.message for each in planned if each.reason in INTO_JUNK}
+
+    def note_marked(self, ids: Iterable[int]) -> None:
+        """Hamlight is about to mark these as junk, which must never come back as a label."""
         with self._core.change():
+            messages.add_flags(self._db, [(id, MessageFlag.OWN_VERDICT) for id in ids])
+
+    def intend(self, batch: Sequence[Move]) -> None:
+        ids = [move.delivery for move in batch]
+        with self._core.change():
+            if deliveries.any_moved_by_twin(self._db, ids, batch[0].reason in INTO_JUNK):
+                raise AccountError("Another account has just moved this mail.")
+            deliveries.forget_twins_sides(self._db, ids)
             moves.intend(self._db, self._id, batch)
             into_junk = self._messages([move for move in batch if move.reason in INTO_JUNK])
             messages.add_flags(self._db, [(id, MessageFlag.OWN_VERDICT) for id in into_junk])

@@ -35,6 +35,9 @@ def follow_some(core: Core, account: Account) -> int | None:
         identities.add_rescued(db, [each.message for each in changed if _was_rescued(each)])
         held = [each.id for each in changed if _was_junked(each) and signs[each.message] < 0]
         deliveries.set_held(db, held, True)
+        if account.server.in_thunderbird:  # it may not look in Junk until much later
+            gone = (each for each in changed if not each.folders)
+            deliveries.stop_ageing(db, [each.id for each in gone if not _is_by_hand(each, account)])
         deliveries.settle(db, [(_side_now(each), each.id) for each in changed])
     return labelled
 

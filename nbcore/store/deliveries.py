@@ -48,6 +48,15 @@ END;
 _BY_MESSAGE = "deliveries d CROSS JOIN remote_copies CROSS JOIN remote_folders f"
 _BY_FOLDER = "remote_folders f CROSS JOIN remote_copies CROSS JOIN deliveries d"
 
+# Thunderbird and an IMAP account may show one mailbox. These are the two records of delivery `d`.
+_TWINS = """SELECT twin.id FROM deliveries twin JOIN accounts a ON a.id = twin.account
+    WHERE twin.message = d.message AND twin.route = d.route AND (a.sign_in = 'thunderbird')
+        != (SELECT sign_in = 'thunderbird' FROM accounts WHERE id = d.account)"""
+# Whether the latest move of either record was the twin's, and went into Junk (1) or out of it (0).
+_TWIN_MOVED = f"""(SELECT iif(m.delivery = d.id, NULL, reason IN ('label', 'verdict')) FROM moves m
+    WHERE m.delivery IN (SELECT d.id UNION ALL {_TWINS}) ORDER BY m.id DESC LIMIT 1)"""
+_NEVER = 1 << 62
+
 Side = Literal["inbox", "junk", "other"]
 
 
@@ -84,6 +93,12 @@ def starred_by_uid(db: Database, folder: int, uids: Iterable[int] | None) -> dic
     if uids is None:
         return dict(db.rows(sql, [folder]))
     return dict(db.rows(f"{sql} AND uid {AMONG}", [folder, as_json(uids)]))
+
+
+def messages_by_uid(db: Database, folder: int, uids: Iterable[int]) -> dict[int, int]:
+    sql = f"""SELECT uid, message FROM remote_copies JOIN deliveries ON id = delivery
+              WHERE folder = ? AND uid {AMONG}"""
+    return dict(db.rows(sql, [folder, as_json(uids)]))
 
 
 def put(db: Database, account: int, delivery: Delivery) -> int:
@@ -154,6 +169,24 @@ def forget_side(db: Database, id: int) -> None:
     db.execute("UPDATE deliveries SET side = NULL WHERE id = ?", [id])
 
 
+def forget_twins_sides(db: Database, ids: Iterable[int]) -> None:
+    """So that the other record does not take Hamlight's move for the user's."""
+    sql = f"""UPDATE deliveries SET side = NULL WHERE id IN (
+                  SELECT other.id FROM deliveries d JOIN deliveries other USING (message)
+                  WHERE d.id {AMONG} AND other.id IN ({_TWINS}))"""
+    db.execute(sql, [as_json(ids)])
+
+
+def any_moved_by_twin(db: Database, ids: Iterable[int], into_junk: bool) -> bool:
+    sql = f"SELECT count(*) FROM deliveries d WHERE d.id {AMONG} AND {_TWIN_MOVED} IS ?"
+    return bool(db.value(sql, [as_json(ids), into_junk]))
+
+
+def stop_ageing(db: Database, ids: Iterable[int]) -> None:
+    """However late they turn up again, they did not stay long in the inbox."""
+    db.execute(f"UPDATE deliveries SET first_seen = {_NEVER} WHERE id {AMONG}", [as_json(ids)])
+
+
 def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
     db.execute(f"UPDATE deliveries SET held = ? WHERE id {AMONG}", [held, as_json(ids)])
 
@@ -196,6 +229,7 @@ def _copies(
               WHERE folder = f.id AND delivery = d.id AND f.account = ? AND role = ?
                   AND NOT EXISTS (
                       SELECT 1 FROM remote_copies c JOIN remote_folders t ON t.id = c.folder
-                      WHERE c.delivery = d.id AND t.role = ?) AND {condition}
+                      WHERE c.delivery = d.id AND t.role = ?)
+                  AND {_TWIN_MOVED} IS NOT (role = 'inbox') AND {condition}
               ORDER BY name, delivery"""
     return [RemoteCopy(*row) for row in db.rows(sql, arguments)]

@@ -109,3 +109,73 @@ function save(name) {
   folder(name).msgDatabase.commit(Ci.nsMsgDBCommitType.kLargeCommit);
 }
 
+
+// The add-on
+
+const mainWindow = () => Services.wm.getMostRecentWindow("mail:3pane");
+const tabs = () => mainWindow().document.getElementById("tabmail");
+const panes = () => tabs().tabInfo[0].chromeBrowser.contentWindow;
+const messagePage = () =>
+  panes().messageBrowser.contentWindow.getMessagePaneBrowser().contentDocument;
+const bar = () => messagePage()?.getElementById("hamlight-bar")?.openOrClosedShadowRoot;
+
+async function select(subject, name) {
+  tabs().switchToTab(0);
+  panes().displayFolder(folder(name));
+  await until(() => panes().gFolder == folder(name) && panes().gDBView?.rowCount);
+  panes().selectMessage(message(subject, name));
+  await until(() => messagePage()?.title == subject && bar());
+}
+
+// As the Junk and Not Junk buttons do, to the selected message.
+function pressJunk(isJunk) {
+  panes().commandController.doCommand(isJunk ? "cmd_markAsJunk" : "cmd_markAsNotJunk");
+}
+
+function marks(subject, name) {
+  const header = message(subject, name);
+  const tags = header.getStringProperty("keywords").match(/hamlight\w+/g) ?? [];
+  const isJunk = header.getStringProperty("junkscore") == "100";
+  return [...tags, ...(isJunk ? ["junk"] : []), ...(header.isRead ? ["read"] : [])];
+}
+
+function markRead(subject, name) {
+  folder(name).markMessagesRead([message(subject, name)], true);
+}
+
+// Writes a reply, and leaves it in the outbox.
+async function reply(subject, name) {
+  const original = message(subject, name);
+  const uri = folder(name).getUriForMsg(original);
+  const [type, format] = [Ci.nsIMsgCompType.Reply, Ci.nsIMsgCompFormat.Default];
+  const { defaultIdentity } = MailServices.accounts.defaultAccount;
+  MailServices.compose.OpenComposeWindow(null, original, uri, type, format, defaultIdentity, null, null);
+  const composer = () => Services.wm.getMostRecentWindow("msgcompose");
+  await until(() => composer()?.composeEditorReady);
+  composer().goDoCommand("cmd_sendLater");
+  await until(() => !composer());
+}
+
+function barText() {
+  return bar()?.querySelector("section").textContent ?? "";
+}
+
+function pressInBar(text) {
+  [...bar().querySelectorAll("button")].find(each => each.textContent == text).click();
+}
+
+function tinted() {
+  return [...messagePage().querySelectorAll("hamlight-tint")].map(each => each.textContent);
+}
+
+function badge() {
+  return mainWindow().document.querySelector('[extension="addon@hamlight.app"]')?.badge ?? "";
+}
+
+async function onPage(script, args) {
+  const find = () => tabs().tabInfo.find(tab => tab.browser?.currentURI?.spec.endsWith("page.html"));
+  await until(() => find() && !find().browser.webProgress.isLoadingDocument);
+  tabs().switchToTab(find());
+  const actor = find().browser.browsingContext.currentWindowGlobal.getActor("MarionetteCommands");
+  return actor.executeScript(script, args, { sandboxName: "default" });
+}

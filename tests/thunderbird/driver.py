@@ -43,10 +43,13 @@ class Thunderbird:
         (self.profile / "user.js").write_text("".join(lines), encoding="utf-8")
 
     def __enter__(self):
+        # Reopening a folder would ask for the password before there is a way to give it.
+        (self.profile / "session.json").unlink(missing_ok=True)
         environment = {
             "HOME": str(self.home),
             "PATH": os.environ["PATH"],
             "LANG": "C.UTF-8",
+            "PYTHONPATH": str(Path(__file__).parents[2]),  # for the add-on's host
             "MOZ_REMOTE_ALLOW_SYSTEM_ACCESS": "1",
         }
         with (self.home / "thunderbird.log").open("ab") as log:
@@ -78,6 +81,10 @@ class Thunderbird:
             self._line.close()
             self._kill()
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def do(self, action, *arguments):
         return self.run(f"return {action}(...arguments);", *arguments)
 
@@ -85,6 +92,10 @@ class Thunderbird:
         """Run JavaScript with Thunderbird's own privileges. A promise is waited for."""
         done = self.command("WebDriver:ExecuteScript", script=ACTIONS + script, args=arguments)
         return done["value"]
+
+    def on_page(self, script, *arguments):
+        """Run JavaScript in the add-on's own page, which must be open."""
+        return self.do("onPage", script, arguments)
 
     def command(self, name, **parameters):
         request = json.dumps([0, 1, name, parameters]).encode()
@@ -124,12 +135,15 @@ def preferences(user, store, port):
         "marionette.port": port,
         "network.manage-offline-status": False,  # loopback alone would count as offline
         "offline.autoDetect": False,
+        "offline.send.unsent_messages": 2,  # never, and without asking
         "mail.shell.checkDefaultClient": False,
         "mailnews.start_page.enabled": False,
         "mailnews.database.global.indexer.enabled": False,
         "mail.biff.show_alert": False,
         "mail.biff.play_sound": False,
         "mail.prompt_purge_threshold": False,
+        "devtools.console.stdout.chrome": True,
+        "devtools.console.stdout.content": True,
         "mail.serverDefaultStoreContractID": store,
         "mail.accountmanager.accounts": "account1,account2",
         "mail.accountmanager.defaultaccount": "account1",

@@ -1,0 +1,6 @@
+// Makes an element. Strings among its children are only ever text.
+function element(name, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
