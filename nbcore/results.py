@@ -168,6 +168,7 @@ class SenderHistory:
     """What is known of the address that a message claims to come from."""
 
     check: SenderCheck  # of this message
+    site: str  # the domain that the check is about
     others: int  # messages from the address
     spam: int  # labels among those
     ham: int

@@ -30,6 +30,7 @@ class DocumentWriter:
     def __init__(self, document: QTextDocument) -> None:
         self.urls: list[str] = []  # an anchor's href is its place here
         self.buttons: list[Span] = []
+        self.first_hidden: int | None = None
         self._document = document
         self._metrics = QFontMetricsF(document.defaultFont())
         self._formats: dict[tuple[int, str, bool], QTextCharFormat] = {}
@@ -59,6 +60,8 @@ class DocumentWriter:
         start, look = cursor.position(), QTextCharFormat(self._formats[key])
         self._link(look, run.url)
         cursor.insertText(run.text, look)
+        if run.role == "hidden" and self.first_hidden is None:
+            self.first_hidden = start
         if run.look & Look.BUTTON:
             is_same = self.buttons and self.buttons[-1][1] == start
             self.buttons.append((self.buttons.pop()[0] if is_same else start, cursor.position()))

@@ -103,6 +103,8 @@ class Reader(PaneSplitter):
         same = self._displayed is not None and self._displayed.id == displayed.id
         if self._displayed is None or self._displayed.asked != displayed.asked:
             self.message.show_message(displayed, same)
+        if same and self._displayed and displayed.asked.hidden > self._displayed.asked.hidden:
+            self.message.body.reveal_hidden()
         self._displayed = displayed
         self.message.show_assessment(assessment)
         self.evidence.show_verdict(assessment.row, state.stats.needs, assessment.reason)

@@ -6,7 +6,7 @@ from ..wording import counted, number, tr
 
 def sender_line(history: SenderHistory) -> str:
     check = {
-        "verified": tr("Verified address"),
+        "verified": tr("Verified as {domain}").format(domain=history.site),
         "unverified": tr("Address not verified"),
         "forged": tr("Address failed its check"),
         "unchecked": tr("Address not checked"),

@@ -149,7 +149,9 @@ def _links_and_pictures(
                 yield Edit(end, end, Order.HOST, host + gap)
             continue
         image, has_alt = decoder.decode(each.content), each.start < each.end
-        items: list[Item] = [Image(image, each.url), Run("\u00a0" if has_alt else " ")]
+        items: list[Item] = [Image(image, each.url)]
+        if each.is_icon or not image:
+            items.append(Run("\u00a0" if has_alt else " "))
         if not (has_alt or each.is_icon):
             name = tr("Picture that cannot be shown") if each.content else tr("Picture")
             items += [] if image else [Run(name, url=each.url, role="note")]

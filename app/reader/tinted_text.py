@@ -50,6 +50,7 @@ class TintedText(QTextBrowser):
         self._zoomed: QFont | None = None  # a style sheet would reset the widget's own font
         self.terms: list[Span] = []
         self._display_text = DisplayText("")
+        self._first_hidden: int | None = None
         self._urls: list[str] = []
         self._buttons: list[Span] = []
         self._scale = Scale(1, 0)
@@ -79,12 +80,12 @@ class TintedText(QTextBrowser):
         self._found = {(item.field, item.text) for item in evidence}
         first = next(filter(self._is_found, self.highlights), None)
         if first:
-            cursor = self.textCursor()
-            cursor.setPosition(first.start)
-            self.setTextCursor(cursor)
-            bar = self.verticalScrollBar()
-            bar.setValue(bar.value() + self.cursorRect().y() - self.viewport().height() // 3)
+            self._scroll_to(first.start)
         self.viewport().update()
+
+    def reveal_hidden(self) -> None:
+        if self._first_hidden is not None:
+            self._scroll_to(self._first_hidden)
 
     def boxes(self, span: Span) -> list[QRectF]:
         """Where a span lies in the document, a box for each line. Glyphs know their direction."""
@@ -179,7 +180,7 @@ class TintedText(QTextBrowser):
         self._boxes.clear()
         self.clear()
         if not self._display_text.items:
-            self._buttons = []
+            self._buttons, self._first_hidden = [], None
             return
         from .document import DocumentWriter  # not at the top, where it would delay the first paint
 
@@ -190,10 +191,18 @@ class TintedText(QTextBrowser):
         writer = DocumentWriter(self.document())
         writer.write(self._display_text.items)
         self._urls, self._buttons = writer.urls, writer.buttons
+        self._first_hidden = writer.first_hidden
         self.moveCursor(QTextCursor.MoveOperation.Start)
         if place:
             self.document().size()  # lays it all out, or the scroll bar would not reach
             self.verticalScrollBar().setValue(place)
+
+    def _scroll_to(self, position: int) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(position)
+        self.setTextCursor(cursor)
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + self.cursorRect().y() - self.viewport().height() // 3)
 
     def _choose_link(self, anchor: QUrl) -> None:
         self.link_chosen.emit(self._urls[int(anchor.toString())])

@@ -108,5 +108,7 @@ def paint_diverging_bar(painter: QPainter, area: QRectF, share: float) -> None:
     middle = area.center().x()
     length = area.width() / 2 * max(-1.0, min(share, 1.0))
     bar = QRectF(middle, area.y(), length, area.height()).normalized()
-    fill_rounded(painter, bar, colours().fill("spam" if share > 0 else "ham"), 2)
     painter.fillRect(QRectF(middle - 0.5, area.y() - 3, 1, area.height() + 6), colours().track)
+    fill_rounded(
+        painter, bar, colours().fill("spam" if share > 0 else "ham"), min(abs(length) / 4, 2)
+    )

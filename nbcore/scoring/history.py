@@ -29,6 +29,7 @@ def sender_history(state: LibraryState, senders: Senders, id: int) -> SenderHist
     signs = state.labels.sign[ids[state.labels.present[ids] & (ids != id)]]
     return SenderHistory(
         _CHECKS[sender.authentication],
+        sender.site,
         others=len(signs),
         spam=int((signs > 0).sum()),
         ham=int((signs < 0).sum()),

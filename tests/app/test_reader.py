@@ -209,11 +209,12 @@ def test_a_huge_message_shows_its_beginning_and_says_so(reading):
 
 
 def test_hidden_text_shows_on_request_for_this_message_only(reading):
-    user = reading('Hello <span style="display:none">buried words</span>', content_type=HTML)
+    user = reading("<p>Hello" * 99 + '<i style="display:none">buried words</i>', content_type=HTML)
     body = user.named("Message text")
     assert "buried" not in body.toPlainText()
     user.click("Show Hidden Text")
-    assert body.toPlainText().split() == ["Hello", "buried", "words"]
+    assert body.toPlainText().split()[-3:] == ["Hello", "buried", "words"]
+    assert body.viewport().rect().contains(body.cursorRect(body.document().find("buried")))
     user.press("J", "K")
     assert "buried" not in body.toPlainText()
 
@@ -316,7 +317,7 @@ def test_the_line_about_the_sender_follows_the_labels(reading, trained):
     sent.write_bytes(mailbag.mbox([mailbag.message(sender="bo@example.net", to="ana@example.org")]))
     trained.import_mail([sent])
     user = reading("Hi", authentication_results="mx.test; dmarc=pass header.from=example.org")
-    assert "Verified address · 2 other messages: 2 ham · You have written to it" in user.sees
+    assert "Verified as example.org · 2 other messages: 2 ham · You have written" in user.sees
     user.search("subject:earlier")
     assert "Address not checked · 2 other messages: 1 ham" in user.sees
     user.press("S")
