@@ -34,7 +34,7 @@ def message(subject="Hello", body="Some words.", sender="Ana <ana@example.org>",
 
 
 def mbox(messages):
-    separator = b"From ana@example.org Mon Mar  2 09:00:00 2026\n"
+    separator = b"From ana@example.org Thu Dec 31 09:00:00 2026\n"
     return b"".join(separator + raw.replace(b"\nFrom ", b"\n>From ") + b"\n" for raw in messages)
 
 

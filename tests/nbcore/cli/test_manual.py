@@ -6,6 +6,7 @@ import re
 import shlex
 from operator import attrgetter
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
@@ -62,14 +63,18 @@ def real_commands(command, *path):
 def test_the_page_has_every_command_with_exactly_its_options(command):
     name = r"[a-z-]+(?: [a-z]+(?=[ `]))?"
     rows = re.findall(rf"^\| `({name})([^`]*)` \|", PAGE.partition("## JSON")[0], re.MULTILINE)
-    assert {name: options_in(usage) for name, usage in rows} == dict(real_commands(command))
+    listed = {name: set() for name, _ in rows}
+    for name, usage in rows:
+        listed[name] |= options_in(usage)
+    assert listed == dict(real_commands(command))
 
 
 def test_the_calls_have_the_parameters_that_the_page_gives(library):
     calls = re.findall(r"`([a-z_.]+)\((.*?)\)`", PAGE.partition("## Python")[2])
     assert calls
     for name, given in calls:
-        parameters = inspect.signature(attrgetter(name)(library)).parameters.values()
+        called = resolve_name(name) if name.startswith("nbcore.") else attrgetter(name)(library)
+        parameters = inspect.signature(called).parameters.values()
         real = [
             each.name if each.default is each.empty else f"{each.name}={each.default!r}"
             for each in parameters
