@@ -63,6 +63,11 @@ def test_it_detects_a_charset_that_is_not_declared(executable):
     assert executable.json("explain", executable.home / "bill.eml")[0]["text"].strip() == text
 
 
+def test_it_prints_any_script_into_a_pipe(executable):
+    raw = mailbag.message("Grüße 中奖", "See https://shop.example.co.uk/")
+    assert "Grüße 中奖" in executable.run("classify", given=raw).decode()
+
+
 def test_it_learns_a_large_mailbox_and_filters_with_it(executable, mail):
     for label, make in (("spam", mailbag.spam), ("ham", mailbag.ham)):
         (mail / label).write_bytes(mailbag.mbox(make(3000)))
