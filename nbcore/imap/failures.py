@@ -28,7 +28,9 @@ _FAILED = re.compile(r"(authentication|login) fail", re.I)
 _NO_PASSWORDS = re.compile(r"basic ?auth\w* ?(is )?(disabled|blocked)", re.I)
 # What imaplib and IMAPClient put around a server's words.
 _WRAPPING = re.compile(
-    r"(?:command: \w+ => |\* BYE )?(?:\w+ command error: BAD \[b.(.*).\]|(.*))", re.S
+    r"(?:invalid greeting: )?(?:command: \w+ => |\* BYE )?"
+    r"(?:\w+ command error: BAD \[b.(.*).\]|(.*))",
+    re.S,
 )
 
 
