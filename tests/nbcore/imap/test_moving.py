@@ -198,6 +198,8 @@ def test_mail_rescued_while_the_line_was_down_stays_rescued(account):
     account.mail.deliver(spam("Prize"))
     with account.connect() as line, line_cut_at(line, 2, True), pytest.raises(AccountError):
         account.sync_over(line)
-    account.mail.move("Prize", JUNK, "INBOX")
+    # Newer Pythons blame the cut on the thread's other connections, until its next handshake.
+    with account.connect():
+        account.mail.move("Prize", JUNK, "INBOX")
     account.sync()
     assert account.mail.subjects() == ["Prize"] and account.label("Prize") == "ham"
