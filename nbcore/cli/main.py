@@ -23,7 +23,7 @@ from nbcore.cli import (
     watches,
 )
 from nbcore.cli.common import inert
-from nbcore.cli.streams import set_up_streams
+from nbcore.cli.streams import exit_if_pipe_closed, set_up_streams
 from nbcore.errors import DamagedLibraryError, HamlightError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -94,5 +94,6 @@ def run(open_window: Callable[[Path, bool], int]) -> None:
     except HamlightError as error:
         sys.exit(f"hamlight: {inert(str(error))}")
     except OSError as error:
+        exit_if_pipe_closed(error)
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"hamlight: {inert(where)}{error.strerror or error}")

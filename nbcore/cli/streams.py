@@ -1,5 +1,6 @@
 """Standard input and output, made fit for text in any script."""
 
+import errno
 import io
 import os
 import sys
@@ -17,3 +18,13 @@ def set_up_streams() -> None:
                 stream.reconfigure(encoding="utf-8", errors=stream.errors)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal may lack some of mail's scripts
+
+
+def exit_if_pipe_closed(error: OSError) -> None:
+    """Typer ends quietly on EPIPE, but Windows reports EINVAL, which has other causes too."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        try:
+            print(flush=True)
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+            sys.exit(1)
