@@ -1,6 +1,7 @@
 """Local mail that is read again whenever it changes, and never written to."""
 
 import os
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -177,8 +178,11 @@ class _FolderReading:
 
     def _changed_at(self, source: str) -> float:
         try:
-            changed = Path(source).stat().st_ctime_ns
+            status = Path(source).stat()
         except OSError:  # it is not a file of its own
             return float("inf")
+        changed = status.st_ctime_ns
+        if changed < status.st_mtime_ns <= time.time_ns():  # on Windows, ctime is when it was made
+            changed = status.st_mtime_ns
         self._newest_change = max(self._newest_change, changed)
         return changed

@@ -72,8 +72,8 @@ def test_a_file_name_that_is_used_again_is_read_again(library, tmp_path):
     (file := folder / "1").write_bytes(ham("First"))
     library.watches.add(folder)
     read(library)
-    first = file.stat().st_ctime_ns
-    while file.stat().st_ctime_ns == first:  # the file system's clock is coarse
+    first = file.stat().st_mtime_ns
+    while file.stat().st_mtime_ns == first:  # the file system's clock is coarse
         file.unlink()
         file.write_bytes(ham("Second"))
     assert subjects(library, read(library)) == ["Second"]
