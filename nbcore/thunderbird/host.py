@@ -88,8 +88,9 @@ class Host:
         change, readers = self._library.changes(), self._mailboxes.readers.values()
         if change & Change.LABELS:
             self._rescoring = self._library.rescore_steps()
-        # A pass changes the sources itself, so only another process's change calls for one.
-        if self._needs_pass or change:
+        if 0 < self._mailboxes.no_moves_until <= time.monotonic():
+            self._mailboxes.no_moves_until, self._needs_pass = 0, True
+        if self._needs_pass or change:  # the changes of a pass itself are noted after it
             self._needs_pass = self._mailboxes.sync()
             self._note_own_changes()
             self._say(self._account_trouble())

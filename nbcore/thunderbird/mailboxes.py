@@ -24,6 +24,7 @@ from nbcore.thunderbird.protocol import (
 from nbcore.thunderbird.reading import Reader
 
 _NOTE_SECONDS = 30  # noting every pass would keep other processes busy following
+_YIELD_SECONDS = 3  # after its Junk button, Thunderbird may move the message itself
 
 
 class Mailboxes:
@@ -31,6 +32,7 @@ class Mailboxes:
         self.library, self.link = library, link
         self.readers: dict[tuple[str, str], Reader] = {}
         self._movers: dict[Reader, Mover] = {}
+        self.no_moves_until = 0.0
 
     def find_folders(self) -> None:
         held = {account.id for account in self.library.accounts.all()}
@@ -69,7 +71,7 @@ class Mailboxes:
             steps.run(reader.mirror.finish_learning())
         if time.time() - (self.library.accounts.get(reader.account.id).synced or 0) > _NOTE_SECONDS:
             reader.mirror.set_synced()
-        return self._movers[reader].start()
+        return time.monotonic() >= self.no_moves_until and self._movers[reader].start()
 
     def listings(self) -> list[Listing]:
         return [listing for each in self.readers.values() for listing in each.listings.values()]
@@ -126,6 +128,7 @@ class Mailboxes:
         if not event.junk_changed:
             return
         if event.selected and not (header.junk and SPAM_TAG in header.tags):
+            self.no_moves_until = time.monotonic() + _YIELD_SECONDS
             self.label(header, "spam" if header.junk else "ham")
         elif header.junk and place and (id := self.known(header)):  # some filter's doing
             place[0].mirror.note_marked([id])

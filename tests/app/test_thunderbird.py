@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from app.services.account_sync import AccountSync
+from app.settings.thunderbird import ThunderbirdSection
 from nbcore.thunderbird import installing
 from tests.app import driver
 from tests.thunderbird.journey import spam
@@ -10,7 +11,9 @@ from tests.thunderbird.stand_in import StandIn
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it would register for real")
-def test_the_welcome_page_installs_the_addon(open_window, library, tmp_path, monkeypatch):
+def test_the_welcome_page_installs_the_addon_and_settings_uninstalls_it(
+    open_window, library, tmp_path, monkeypatch
+):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     user = open_window(library.path)
@@ -18,6 +21,12 @@ def test_the_welcome_page_installs_the_addon(open_window, library, tmp_path, mon
     assert str(installing.addon_file()) in driver.shown_text(driver.dialog(user.window))
     assert installing.is_installed()
     user.answer("Close")
+    section = ThunderbirdSection(user.window.session)
+    section.show()
+    driver.click(section, "Uninstall…")
+    driver.click(driver.dialog(section), "Uninstall")
+    driver.wait_until(lambda: "Not installed" in driver.shown_text(section))
+    section.close()
 
 
 def test_an_open_window_follows_the_host_and_does_not_connect(open_window, trained):

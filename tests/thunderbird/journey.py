@@ -14,6 +14,7 @@ from tests.thunderbird.driver import PATIENCE, Thunderbird
 from tests.thunderbird.network import loopback_only
 
 SPAM_MARKS = ["hamlightmoved", "junk"]
+HAM = ["cleared", "first", "letter", "starred", "wanted"]  # by the end
 PRESS = """const found = [...document.querySelectorAll("button")].find(
     each => each.textContent.startsWith(arguments[0]) && !each.disabled);
 found?.click();
@@ -99,7 +100,7 @@ class Journey:
         )
         self.press("Start Moving")
         self.wait_in("Junk", "first")
-        self.arrive(spam("wanted"))
+        self.arrive(spam("cleared"), spam("wanted"))
         self.wait_in("Junk", "wanted")
         eventually(self.phone.subjects, ["kept", "letter", "missed"])
         assert self.labels() == {}
@@ -109,12 +110,15 @@ class Journey:
         self.do("pressJunk", True)
         self.wait_in("Junk", "missed")
         self.do("move", "wanted", "Junk", "INBOX")
-        eventually(self.labels, {"missed": "spam", "wanted": "ham"})
+        self.do("select", "cleared", "Junk")
+        self.do("pressJunk", False)
+        self.wait_in("INBOX", "cleared")
+        eventually(self.labels, {"missed": "spam", "wanted": "ham", "cleared": "ham"})
         eventually(lambda: self.do("marks", "wanted", "INBOX"), [])
 
     def use_the_bar(self):
         self.do("select", "first", "Junk")
-        eventually(lambda: self.do("barText").startswith("Spam"))
+        eventually(lambda: "% spam" in self.do("barText"))
         self.do("pressInBar", "Show Words")
         assert set(self.do("tinted")) & set(mailbag.SPAM_WORDS)
         self.do("pressInBar", "Ham")
@@ -122,6 +126,8 @@ class Journey:
         assert self.labels()["first"] == "ham"
 
     def star_and_reply(self):
+        # By now the user has called a message with these very words spam.
+        self.hamlight("rule", "set", f"{mailbag.HAM_WORDS[0]}.example", "ham")
         self.arrive(ham("starred"))
         self.do("star", "starred", "INBOX")
         self.do("reply", "letter", "INBOX")
@@ -132,6 +138,7 @@ class Journey:
         (host,) = (each for each in children if "addon@hamlight.app" in each.cmdline())
         host.kill()
         eventually(lambda: self.do("badge"), "!")
+        # By now the user has called three messages with these very words ham.
         self.hamlight("rule", "set", f"{mailbag.SPAM_WORDS[0]}.example", "spam")
         self.arrive(spam("meanwhile"))
         self.wait_in("Junk", "meanwhile")
@@ -141,8 +148,8 @@ class Journey:
         self.do("fetch", "INBOX")
         self.wait_in("Junk", "overnight")
         self.do("markRead", "kept", "INBOX")
-        eventually(lambda: json.loads(self.hamlight("status", "--json"))["moved"], 5)
-        assert self.phone.subjects() == ["first", "kept", "letter", "starred", "wanted"]
+        eventually(lambda: json.loads(self.hamlight("status", "--json"))["moved"], 6)
+        assert self.phone.subjects() == sorted([*HAM, "kept"])
         assert len(self.phone.subjects("Junk")) == 33
 
     def uninstall(self):
@@ -170,7 +177,7 @@ def travel(program, home):
         with journey.thunderbird:
             journey.catch_up_after_a_restart()
             journey.uninstall()
-    taught = {"missed": "spam"} | dict.fromkeys(["wanted", "first", "starred", "letter"], "ham")
+    taught = {"missed": "spam"} | dict.fromkeys(HAM, "ham")
     assert journey.labels() == taught
     # Hamlight's marks are in the profile as the user's, and one is on mail that has been read.
     journey.hamlight("import", journey.thunderbird.profile)

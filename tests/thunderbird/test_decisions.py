@@ -9,6 +9,7 @@ from nbcore.account_values import AccountError, Server, SyncSummary
 from nbcore.operations.mirror import Fetched, Move, route_of
 from nbcore.results import WARNINGS
 from nbcore.sources import RawMessage
+from nbcore.thunderbird import mailboxes
 from nbcore.thunderbird.link import CommandError
 from nbcore.thunderbird.protocol import SPAM_TAG, UNSURE_TAG, Look, Replied
 from tests import mailbag
@@ -92,7 +93,15 @@ def test_a_first_reading_that_is_cut_short_goes_on_as_older_mail(trained):
     assert (bird.find("old").junk, bird.find("new").junk) == (False, True)
 
 
-def test_what_the_user_does_teaches(moving):
+def test_the_junk_button_gets_time_to_move_the_message_itself(moving, monkeypatch):
+    monkeypatch.setattr(mailboxes, "_YIELD_SECONDS", 1000)
+    moving.arrive(ham("a"))
+    moving.change("a", selected=True, junk=True)
+    assert (moving.subjects("Inbox"), labels(moving)) == (["a"], {"a": "spam"})
+
+
+def test_what_the_user_does_teaches(moving, monkeypatch):
+    monkeypatch.setattr(mailboxes, "_YIELD_SECONDS", 0)
     bird = moving
     bird.arrive(*map(ham, ["clicked", "dragged", "phoned", "starred", "answered"]))
     bird.arrive(spam("rescued"), spam("cleared"))
