@@ -182,3 +182,5 @@ def travel(program, home):
     # Hamlight's marks are in the profile as the user's, and one is on mail that has been read.
     journey.hamlight("import", journey.thunderbird.profile)
     assert journey.labels() == taught
+    # Each is stored once: 60 older messages, nine new ones, and the reply.
+    assert json.loads(journey.hamlight("stats", "--json"))["messages"] == 70
