@@ -18,6 +18,7 @@ class Flags(NamedTuple):
     doubtful: bool = False
     folder: str = ""
     arrived: int | None = None
+    stamped: bool = False
 
     def apply(self, message: RawMessage) -> RawMessage | Skipped:
         """The message as these flags leave it."""
@@ -30,6 +31,7 @@ class Flags(NamedTuple):
             doubtful=self.doubtful or message.doubtful,
             folder=self.folder or message.folder,
             arrived=self.arrived or message.arrived,
+            stamped=self.stamped or message.stamped,
         )
 
 

@@ -184,3 +184,6 @@ def travel(program, home):
     assert journey.labels() == taught
     # Each is stored once: 60 older messages, nine new ones, and the reply.
     assert json.loads(journey.hamlight("stats", "--json"))["messages"] == 70
+    journey.library = home / "second.db"
+    journey.hamlight("import", journey.thunderbird.profile)
+    assert journey.labels().items() <= taught.items()

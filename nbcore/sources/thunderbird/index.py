@@ -20,7 +20,7 @@ from nbcore.sources.thunderbird.status import DOWNLOADED, number, row_status
 
 _COLUMNS = frozenset(
     b"flags junkscore junkscoreorigin dateReceived message-id storeToken msgOffset size"
-    b" offlineMsgSize numMsgs expungedBytes".split()
+    b" offlineMsgSize numMsgs expungedBytes keywords".split()
 )
 _MESSAGES, _FOLDER, _ARRIVING = (
     (b"ns:msg:db:row:scope:%b:all" % scope, 1) for scope in (b"msgs", b"dbfolderinfo", b"pending")

@@ -41,7 +41,8 @@ def row_status(row: Mapping[bytes, bytes], in_inbox: bool) -> Flags:
     elif origin == b"imapflag" and score == b"100":  # a Junk keyword, which cancels a star
         label = None
     arrived = plausible_time(number(row, b"dateReceived"))
-    return Flags(label, stub=bool(bits & _STUB), arrived=arrived)
+    stamped = b"hamlightmoved" in row.get(b"keywords", b"").lower().split()  # the add-on's tag
+    return Flags(label, stub=bool(bits & _STUB), arrived=arrived, stamped=stamped)
 
 
 def number(row: Mapping[bytes, bytes], column: bytes) -> int:
