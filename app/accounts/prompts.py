@@ -1,10 +1,13 @@
 """Brings what the accounts report to the user."""
 
+from __future__ import annotations
+
 from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+import nbcore
 from nbcore.account_values import Account, SyncSummary
 from nbcore.imap import providers
 from ..core.session import LibrarySession
@@ -24,7 +27,8 @@ class AccountPrompts(QObject):
         sync.password_needed.connect(self._ask_password)
         sync.paused.connect(self._review_burst)
         sync.first_synced.connect(self._welcome)
-        sync.moved.connect(self._mention_moves)
+        sync.acted.connect(self._mention_pass)
+        sync.caught_up.connect(self._mention_older_spam)
 
     def _ask_password(self, account: Account, refusal: str) -> None:
         from .account_dialog import AccountDialog  # these load the network code
@@ -53,14 +57,32 @@ class AccountPrompts(QObject):
 
         self._session.read(lambda library: library.rules.correspondents(), offer)
 
-    def _mention_moves(self, account: Account, summary: SyncSummary) -> None:
+    def _mention_older_spam(self, account: Account) -> None:
+        def count_waiting(library: nbcore.Library) -> int:
+            accounts = library.accounts
+            return (
+                0 if accounts.has_moves_waiting(account.id) else len(accounts.preview(account.id))
+            )
+
+        def mention(count: int) -> None:
+            if count:
+                text = tr("Of the older mail, {count} would move once you agree.")
+                review = partial(self._sync.view_wanted.emit, preview_of(account))
+                self._session.notify(text.format(count=messages(count)), tr("Review…"), review)
+
+        if account.moving == "on":
+            self._session.read(count_waiting, mention)
+
+    def _mention_pass(self, summary: SyncSummary) -> None:
         lines = [
             text.format(count=messages(count))
             for text, count in (
                 (tr("Moved {count} to Junk."), summary.moved),
                 (tr("Put {count} back in the inbox."), summary.returned),
+                (tr("Learned from what you did with {count} elsewhere."), summary.labelled),
             )
             if count
         ]
-        show = partial(self._sync.view_wanted.emit, "moved" if summary.moved else "inbox")
+        view = "moved" if summary.moved else "inbox" if summary.returned else "learned"
+        show = partial(self._sync.view_wanted.emit, view)
         self._session.notify(" ".join(lines), tr("Show"), show)

@@ -33,10 +33,8 @@ class AccountsSection(TableSection):
         self._sync = sync
         self._activity = label(wrap=True)
         self._moving = button("", self._switch_moving)
-        self._older = button(tr("Pre&view Older Spam…"), self._show_preview)
         moves = QHBoxLayout()
         moves.addWidget(self._moving)
-        moves.addWidget(self._older)
         moves.addStretch()
         self.column.insertWidget(3, self._activity)
         self.column.insertLayout(4, moves)
@@ -61,7 +59,6 @@ class AccountsSection(TableSection):
         chosen = self.table.chosen()
         self._moving.setVisible(bool(self._sync.accounts))
         self._moving.setEnabled(bool(chosen))
-        self._older.setVisible(any(account.moving == "on" for account in chosen))
         self._activity.setText(self._sync.activity.get(chosen[0].id, "") if chosen else "")
         self._activity.setVisible(bool(self._activity.text()))
         for account in chosen:

@@ -66,7 +66,13 @@ class Actions(QObject):
             tr("&Import Mail…"), dialogs.import_mail, "Ctrl+I", "import", self._is_open
         )
         self.import_mail.setIconText(tr("Import"))
-        self.sample = add(tr("Try Sa&mple Mail"), switcher.open_sample, when=self._is_own)
+        overview = self._navigator.overview
+        self.sample = add(
+            tr("Try Sa&mple Mail"),
+            switcher.open_sample,
+            # Leaving the user's own library would stop the filtering.
+            when=lambda: self._is_own() and all(each.moving == "off" for each in overview.accounts),
+        )
         pane = self._navigator.pages.mail.pane
         self.export_view = add(
             tr("&Export This View…"),

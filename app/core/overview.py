@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -87,17 +88,22 @@ class Overview(QObject):
         self.accounts, self.counts, self.moved = contents.accounts, contents.counts, contents.moved
         self.new = {view: len(news.ids) for view, news in contents.news.items()}
         self.views: dict[str, ViewInfo] = views() | account_views(self.accounts, contents.folders)
-        has_inbox = self.counts.get("inbox") or any(each.synced for each in self.accounts)
+        synced = [each.synced for each in self.accounts]
+        has_inbox = any(synced) if synced else self.counts.get("inbox")
         if has_inbox and self.last_look("inbox") < 0:  # what was there at the start is no news
             self._look("inbox").set(contents.news["inbox"].mark)
         self.changed.emit()
 
 
-def news_in(library: nbcore.Library, view: str, ids: Sequence[int], last_look: int) -> News:
+def news_in(library: nbcore.Library, view: str, last_look: int) -> News:
+    """For a view that goes by arrival."""
     if view == "moved":
-        return _new_moves(library, ids, max(last_look, 0))
-    new: Iterable[int] = (id for id in ids if id > last_look) if last_look >= 0 else ()
-    return News(frozenset(new), max(ids, default=max(last_look, 0)))
+        return _new_moves(library, library.ids("moved").tolist(), max(last_look, 0))
+    folder = view.partition("/")[2]
+    ids = library.ids(None if folder else "inbox", None, "arrived", folder=int(folder or 0))
+    # Older mail that was only fetched late lies below what has been seen, and is no news.
+    new = takewhile(lambda id: id > last_look >= 0, map(int, ids))
+    return News(frozenset(new), int(ids.max(initial=0)))
 
 
 def _new_moves(library: nbcore.Library, ids: Sequence[int], last_look: int) -> News:
@@ -111,7 +117,7 @@ def _new_moves(library: nbcore.Library, ids: Sequence[int], last_look: int) -> N
 
 
 def _contents(library: nbcore.Library, looks: dict[str, int], doubted: int | None) -> _Contents:
-    inbox, moved = library.ids("inbox").tolist(), library.ids("moved").tolist()
+    inbox, moved = library.ids("inbox"), library.ids("moved").tolist()
     accounts = library.accounts.all()
     folders = [  # less an account's inbox that is all of Inbox
         folder
@@ -127,8 +133,5 @@ def _contents(library: nbcore.Library, looks: dict[str, int], doubted: int | Non
         "check": len(library.ids("doubtful")) if doubted is None else doubted,
         "deleted": len(library.ids("deleted")),
     }
-    news = {
-        view: news_in(library, view, ids, looks[view])
-        for view, ids in (("inbox", inbox), ("moved", moved))
-    }
+    news = {view: news_in(library, view, look) for view, look in looks.items()}
     return _Contents(accounts, folders, counts, frozenset(moved), news)

@@ -115,7 +115,6 @@ def account_views(
             section,
             "mail",
             tr("Spam that is still in this account’s inbox appears here."),
-            is_usual=account.moving == "paused",
         )
         for folder in sorted(folders, key=lambda each: (each.role != "inbox", each.role != "junk")):
             if folder.account == account.id:

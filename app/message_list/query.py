@@ -41,7 +41,7 @@ class ListQuery:
         """List the ids. With `keep_at`, the open message stays in that row if it no longer fits."""
         is_preview = self.view.startswith("preview/")
         ids, returning = self._preview(library) if is_preview else (self._ids(library), 0)
-        news = news_in(library, self.view, ids, last_look) if goes_by_arrival(self.view) else None
+        news = news_in(library, self.view, last_look) if goes_by_arrival(self.view) else None
         row = None
         if open_id is not None and open_id in ids:
             row = ids.index(open_id)

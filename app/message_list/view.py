@@ -72,7 +72,8 @@ class MessageList(QTableView):
         if keep_place:
             moved = row - old_row if scrolled and row is not None and old_row >= 0 else 0
             scroll_bar.setValue(scrolled + moved * self._row_height)
-            if first <= old_row < last:
+            shows_newest = self.messages.shows_arrival and not scrolled  # and should go on doing so
+            if first <= old_row < last and not shows_newest:
                 self.scrollTo(self.currentIndex())
         self.fetch_visible()
 

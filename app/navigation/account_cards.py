@@ -86,6 +86,9 @@ class AccountCard(QFrame):
 
     def _describe(self, account: Account, state: AccountState) -> str:
         activity = self._sync.activity.get(account.id, "")
+        if state == "offline" and account.synced:
+            since = tr("Last checked {time}.").format(time=short_date(account.synced))
+            return f"{since} {account.trouble or activity}"
         if state in NEEDS_USER:
             return account.trouble or activity or tr("Unusually much spam. Nothing is moving.")
         if account.waiting and not activity:

@@ -118,8 +118,10 @@ class Sidebar(QWidget):
             spoken = tr("about {messages}, updating") if updating else "{messages}"
             spoken = spoken.format(messages=messages(count)) if key in counts else ""
             if new := self._overview.new.get(key, 0):
-                item.setData(COUNT, tr("{n} new").format(n=number(new)))
-                spoken += f", {item.data(COUNT)}"
+                item.setData(COUNT, number(new))
+                spoken += ", " + tr("{n} new").format(n=number(new))
+            elif key == "learned":  # no room, and nothing to act on
+                item.setData(COUNT, "")
             item.setData(HAS_NEWS, new > 0)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, spoken)
         needed = still_needed(stats.needs) if stats and stats.messages else ""
@@ -151,13 +153,17 @@ class ViewDelegate(QStyledItemDelegate):
             focus = QRectF(0, area.y() + 7, 3, area.height() - 14)
             fill_rounded(painter, focus, colours().accent, 1.5)
         count = index.data(COUNT) or ""
+        painter.setFont(font(0.92))
+        width = painter.fontMetrics().horizontalAdvance(count)
         if index.data(HAS_NEWS):
-            painter.setPen(colours().accent)
-        painter.setFont(font(0.92, bold=bool(index.data(HAS_NEWS))))
+            badge = QRectF(area.right() - width - 5, area.center().y() - 7, width + 11, 16)
+            fill_rounded(painter, badge, colours().accent, 8)
+            painter.setPen(colours().base)
+            width += 8
         painter.drawText(area, RIGHT, count)
         picture = index.data(Qt.ItemDataRole.DecorationRole)
         picture.paint(painter, QRect(area.x(), area.y(), 18, area.height()))
-        area.adjust(26, 0, -painter.fontMetrics().horizontalAdvance(count), 0)
+        area.adjust(26, 0, -width, 0)
         painter.setFont(font(bold=selected))
         painter.setPen(colours().text)
         write_elided(painter, area, index.data())

@@ -32,7 +32,8 @@ class AccountSync(QObject):
     arrived = Signal(list)  # message ids
     changed = Signal()  # `accounts` or `activity`
     first_synced = Signal(object)  # Account
-    moved = Signal(object, object)  # Account, SyncSummary
+    acted = Signal(object)  # the SyncSummary of a pass that moved mail or took labels
+    caught_up = Signal(object)  # the Account whose older mail has now all been fetched
     paused = Signal(object)  # the Account in which a burst of spam has paused moving
     view_wanted = Signal(str)  # the user asks to see some of an account's mail
     password_needed = Signal(object, str)  # Account, and the server's refusal if there was one
@@ -82,6 +83,7 @@ class AccountSync(QObject):
             self._pause.start()
 
     def _follow(self, accounts: list[Account]) -> None:
+        behind = {account.id for account in self.accounts if account.waiting}
         self.accounts = accounts if self._session.state else []
         for id in self._listeners.keys() - {account.id for account in self.accounts}:
             self._listeners.pop(id).stop()
@@ -94,6 +96,8 @@ class AccountSync(QObject):
                 self._start(account)
             if account.moving == "paused" and account.id not in self._paused:
                 self.paused.emit(account)
+            if account.id in behind and not account.waiting:
+                self.caught_up.emit(account)
         self._paused = {account.id for account in self.accounts if account.moving == "paused"}
         self.changed.emit()
 
@@ -146,10 +150,11 @@ class AccountSync(QObject):
         if account.id in self._never_synced:
             self._never_synced.remove(account.id)
             self.first_synced.emit(account)
-        elif summary.arrived:
+            return
+        if summary.arrived:
             self.arrived.emit(summary.arrived)
-        if summary.moved or summary.returned:
-            self.moved.emit(account, summary)
+        if summary.moved or summary.returned or summary.labelled:
+            self.acted.emit(summary)
 
     def _show_progress(self, id: int, done: int, total: int) -> None:
         text = tr("Fetching {done} of {total}…")

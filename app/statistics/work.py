@@ -74,7 +74,7 @@ class WorkPanel(QScrollArea):
 def _account_figures(load: Workload) -> list[Figure]:
     return [
         (load.seen, tr("Seen"), tr("Arrived in the inbox since you added the account")),
-        (load.moved, tr("Moved to Junk"), tr("On a verdict, or because you labelled it")),
+        (load.moved, tr("Moved to Junk"), tr("By verdict or label, older mail included")),
         (load.rescued, tr("Rescued"), tr("Moved on a verdict, and you wanted it, in any program")),
         (load.missed, tr("Missed"), tr("Let through, and you called it spam, in any program")),
     ]

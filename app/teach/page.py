@@ -5,8 +5,6 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
-    QProgressBar,
-    QPushButton,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -16,13 +14,13 @@ from nbcore.results import SpotCheck, Stats
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..core.spot_checks import describe
-from ..reader.options import VERDICT_PANE
+from ..reader.options import HIGHLIGHTS, VERDICT_PANE
 from ..reader.reader import Reader
-from ..theme.painting import font
-from ..widgets.basic import ElidedLabel, button, frame, label
+from ..widgets.basic import button, frame, label
 from ..widgets.placeholder import Placeholder
-from ..wording import counted, number, tr
+from ..wording import counted, tr
 from .group_offer import GroupOffer
+from .header import TeachHeader
 from .questions import QuestionQueue, TeachQuestion, has_had_enough
 
 
@@ -39,7 +37,6 @@ class TeachPage(QWidget):
         self._session = session
         self._selection = selection
         self._questions = QuestionQueue()
-        self._most_unsure = 0
         self._has_had_enough = False
         self.reader = Reader(session, selection)
         self._finished = Placeholder()
@@ -51,19 +48,17 @@ class TeachPage(QWidget):
         self._advice = label(wrap=True)
         self._check = button(tr("Spot Check"), self.start_spot_check)
         self._stop = button(tr("Stop Checking"), self._end_spot_check)
+        for choice in (self._again, self._more, self._done, self._check, self._stop):
+            choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or hiding it sends keys to the search
         self._banner = self._make_banner()
         self._stack = QStackedWidget()
         for page in (frame("paper"), self.reader, self._finished):
             self._stack.addWidget(page)
-        self._answered = ElidedLabel("muted")
-        self._pile = label(role="muted")
-        self._pile_bar = QProgressBar(textVisible=False)
-        self._pile_bar.setAccessibleName(tr("Unsure messages left"))
-        self._pile_bar.setFixedWidth(180)
+        self._header = TeachHeader([spam, ham, skip])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(self._make_header([spam, ham, skip]))
+        layout.addWidget(self._header)
         layout.addWidget(self._banner)
         self._group = GroupOffer(session, selection)
         layout.addWidget(self._group)
@@ -93,7 +88,7 @@ class TeachPage(QWidget):
         self._ask()
 
     def _start_again(self) -> None:
-        self._questions, self._most_unsure = QuestionQueue(), 0
+        self._questions, self._header.most_unsure = QuestionQueue(), 0
         self._stack.setCurrentIndex(0)
 
     def _ask(self) -> None:
@@ -126,12 +121,19 @@ class TeachPage(QWidget):
             part.setVisible(check is not None)
         self._more.setVisible(bool(check and check.can_extend))
         self._check.setVisible(check is None)
-        self.reader.evidence.setVisible(VERDICT_PANE.get() and not check)  # it would sway answers
+        self._hide_verdict(check is not None)
         if check:
             self._show_spot_check(question, check)
         else:
             self._show_teaching(question, state.stats)
-        self._show_pile(state.stats.views["unsure"], state.stats.updating)
+        self._header.show_pile(state.stats.views["unsure"], state.stats.updating)
+
+    def _hide_verdict(self, hidden: bool) -> None:
+        """It would sway the answers to a spot check."""
+        self.reader.evidence.setVisible(VERDICT_PANE.get() and not hidden)
+        for text in (self.reader.message.subject, self.reader.message.body):
+            text.is_tinted = HIGHLIGHTS.get() and not hidden
+            text.viewport().update()
 
     def _show_teaching(self, question: TeachQuestion, stats: Stats) -> None:
         skipped = tr("You have labelled everything except what you skipped.")
@@ -139,7 +141,7 @@ class TeachPage(QWidget):
         self._finished.say("ham", tr("Nothing left to ask"), text)
         so_far = counted(question.answered, tr("{n} answer so far"), tr("{n} answers so far"))
         why = tr("Hamlight asks about the mail that will teach it most")
-        self._answered.setText(so_far if question.answered else why)
+        self._header.progress.setText(so_far if question.answered else why)
         self._advice.setText(
             tr(
                 "Hamlight has had enough for now: little of your mail is unsure. "
@@ -153,19 +155,12 @@ class TeachPage(QWidget):
     def _show_spot_check(self, question: TeachQuestion, check: SpotCheck) -> None:
         self._finished.say("statistics", tr("Spot check"), describe(check))
         progress = tr("Spot check: {n} of {total} answered")
-        self._answered.setText(progress.format(n=question.answered, total=check.size))
+        self._header.progress.setText(progress.format(n=question.answered, total=check.size))
         self._advice.setText(tr("This mail was picked at random, so most of it will be easy."))
         self._banner.setVisible(question.id is not None)
 
     def _show_reader(self) -> None:
         self._stack.setCurrentWidget(self.reader)
-
-    def _show_pile(self, unsure: int, updating: bool) -> None:
-        self._most_unsure = max(self._most_unsure, unsure, 1)
-        self._pile_bar.setMaximum(self._most_unsure)
-        self._pile_bar.setValue(unsure)
-        text = tr("{n} unsure, updating…") if updating else tr("{n} unsure")
-        self._pile.setText(text.format(n=number(unsure)))
 
     def _make_banner(self) -> QFrame:
         banner = frame("banner")
@@ -176,38 +171,3 @@ class TeachPage(QWidget):
         layout.addWidget(self._check)
         layout.addWidget(self._stop)
         return banner
-
-    def _make_header(self, answers: list[QAction]) -> QFrame:
-        question = label(tr("Is this spam?"), "heading")
-        question.setFont(font(1.15, bold=True))
-        header = frame("header")
-        layout = QHBoxLayout(header)
-        layout.setContentsMargins(20, 8, 16, 8)
-        layout.setSpacing(8)
-        layout.addLayout(_stacked(question, self._answered, 0), 1)
-        for action in answers:
-            layout.addWidget(_answer_button(action))
-        layout.addSpacing(24)
-        layout.addLayout(_stacked(self._pile, self._pile_bar, 4))
-        return header
-
-
-def _stacked(top: QWidget, bottom: QWidget, spacing: int) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    layout.setSpacing(spacing)
-    layout.addStretch()
-    layout.addWidget(top)
-    layout.addWidget(bottom)
-    layout.addStretch()
-    return layout
-
-
-def _answer_button(action: QAction) -> QPushButton:
-    key = action.shortcut().toString()
-    made = button(f"{action.iconText()} ({key})", action.trigger)
-    made.setIcon(action.icon())
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or after a click, Space would answer again
-    made.setMinimumSize(112, 36)
-    made.setEnabled(action.isEnabled())
-    action.enabledChanged.connect(made.setEnabled)
-    return made

@@ -58,6 +58,8 @@ def test_teach_has_enough_and_a_spot_check_gives_an_estimate(user, trained):
     assert "30 of 40 answered" in user.sees
     user.click("Stop Checking")
     assert "Spot check:" not in user.sees
+    user.press("H")
+    assert trained.stats().views["unlabelled"] == 9  # the keys still reach Teach
 
 
 def test_a_contradicted_label_is_offered_for_checking(open_window, trained):

@@ -1,6 +1,8 @@
 """A week of mail on Dovecot, followed from the window alone."""
 
 # ruff: noqa: F811
+from datetime import UTC, datetime
+
 import pytest
 from PySide6.QtCore import Qt
 
@@ -99,6 +101,7 @@ def test_the_window_tells_the_whole_week(trained, mail, provider, open_window):
     user.click("Try Now")
     sees(user, "Filtering")
     counts(user, "Learned Elsewhere", "2 messages")
+    sees(user, "Learned from what you did with 2 messages elsewhere.")
     open_in(user, "Inbox", "Voucher")
     sees(user, "and another program took it out")
     user.go_to("Statistics")
@@ -109,6 +112,16 @@ def test_the_window_tells_the_whole_week(trained, mail, provider, open_window):
     user.choose("Message", "Put Back in Inbox")
     sees(user, "Hamlight put it back on")
     assert "Old prize" in mail.subjects()
+
+
+def test_older_mail_that_comes_late_is_not_new(filtering, mail):
+    mail.deliver(ham("Seen"))
+    counts(filtering, "Inbox", "1 message, 1 new")
+    filtering.go_to("Inbox")
+    filtering.go_to("Spam")
+    mail.imap.append("INBOX", ham("Old"), msg_time=datetime(2026, 3, 2, 12, tzinfo=UTC))
+    mail.deliver(ham("Fresh"))
+    counts(filtering, "Inbox", "3 messages, 1 new")
 
 
 def test_marking_many_says_how_many_would_move(filtering, mail):
