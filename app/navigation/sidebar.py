@@ -163,7 +163,7 @@ class ViewDelegate(QStyledItemDelegate):
         painter.drawText(area, RIGHT, count)
         picture = index.data(Qt.ItemDataRole.DecorationRole)
         picture.paint(painter, QRect(area.x(), area.y(), 18, area.height()))
-        area.adjust(26, 0, -width, 0)
+        area.adjust(26, 0, -width - 4 * bool(count), 0)
         painter.setFont(font(bold=selected))
         painter.setPen(colours().text)
         write_elided(painter, area, index.data())

@@ -9,6 +9,7 @@ from app.services import folder_watching as watching
 from app.services import tray
 from nbcore.imap import account_sync, passwords
 from nbcore.operations import move_planning
+from nbcore.sources import RawMessage
 from tests import mailbag
 from tests.app import driver
 from tests.dovecot import JUNK, PASSWORD, dovecot, mail, memory_keyring  # noqa: F401
@@ -206,7 +207,9 @@ def test_rules_are_made_removed_and_offered(trained, open_window, tmp_path):
     assert trained.rules.all() == {"casino.example": "spam"}
 
 
-def test_a_view_is_exported(user, tmp_path, monkeypatch):
+def test_a_view_is_exported_less_its_stubs(trained, open_window, tmp_path, monkeypatch):
+    trained.receive([RawMessage(ham("Cut short"), "stub.eml", stub=True)])
+    user = open_window(trained.path)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, **__: (f"{tmp_path}/Out", ""))
     user.go_to("Unlabelled")
     user.choose("File", "Export This View…")
@@ -214,7 +217,7 @@ def test_a_view_is_exported(user, tmp_path, monkeypatch):
         driver.dialog(user.window), "A folder of .eml files, for Outlook or any other program"
     )
     user.answer("Export…")
-    wait_for(user.window, "Exported 40 messages")
+    wait_for(user.window, "Left out 1 message that had been only partly downloaded. Exported 40")
     assert len(list(tmp_path.glob("Out/*.eml"))) == 40
 
 
