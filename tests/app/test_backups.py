@@ -31,6 +31,7 @@ def test_a_backup_is_restored_after_asking(open_window, path, tmp_path):
     pick_file(user, tmp_path / "copy.db")
     user.activate()
     user.press("Ctrl+A", "S")
+    user.answer("Label as Spam")
     assert "100 spam, 0 ham" in user.sees
     user.choose("File", "Restore from Backup…")
     pick_file(user, tmp_path / "copy.db")
