@@ -129,6 +129,7 @@ class Library:
         if self._db.is_open:
             with closing(self._db):
                 steps.run(upkeep.save_all(self._core, is_closing=True))
+            self._core.state.forget()  # the model is large, and a caller may keep this object
 
     @contextmanager
     def blaming_damage(self) -> Iterator[None]:

@@ -94,6 +94,7 @@ def test_the_last_clicks_are_stored_and_long_work_tidies_up(user, trained, leavi
             tidied.append(library.stats().spam)
 
     begun, tidied = threading.Event(), []
+    user.go_to("Unlabelled")
     user.press("Ctrl+A")
     user.window.session.run_steps("Working hard…", tidy)
     begun.wait()
@@ -101,8 +102,8 @@ def test_the_last_clicks_are_stored_and_long_work_tidies_up(user, trained, leavi
     user.window.commands.spam.trigger()
     threading.Timer(0.05, released.set).start()
     user.quit() if leaving == "quit" else user.choose("File", "Try Sample Mail")
-    assert tidied == [100]
-    assert trained.stats().spam == 100
+    assert tidied == [70]
+    assert trained.stats().spam == 70
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -135,11 +136,12 @@ def test_damage_offers_recovery_even_where_failures_are_handled(user, kind):
 
 
 def test_damage_met_while_counting_offers_recovery_and_keeps_the_click(user, trained, monkeypatch):
+    user.go_to("Unlabelled")
     with monkeypatch.context() as patch:
         patch.setattr(Library, "next_redo", damage)
         user.press("Ctrl+A", "S")
     assert "Recover" in user.answer("Cancel").splitlines()
-    assert trained.stats().spam == 100
+    assert trained.stats().spam == 70
 
 
 def test_an_old_library_shows_its_progress_and_opens(open_window, library, tmp_path, monkeypatch):

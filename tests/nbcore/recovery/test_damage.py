@@ -168,7 +168,7 @@ def test_accounts_and_watches_are_recovered_and_lost_mail_arrives_again(path):
             library.path,
             """INSERT INTO accounts (host, username, port, security, certificate, moving)
                VALUES ('imap.example.org', 'bo', 993, 'tls', '', 'on');
-               INSERT INTO remote_folders VALUES (1, 1, 'INBOX', 'inbox', 1, 1, 'read', '[]');
+               INSERT INTO remote_folders VALUES (1, 1, 'INBOX', 'inbox', 1, 1, '', 0, 0);
                INSERT INTO deliveries (account, message, route) VALUES (1, 1, 0), (1, 3, 0);
                INSERT INTO remote_copies VALUES (1, 101, 1, 0, 0), (1, 103, 2, 0, 0)""",
         )

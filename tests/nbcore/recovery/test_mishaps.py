@@ -48,6 +48,7 @@ def test_a_disk_that_fills_during_an_import(path, large, hamlight):
 
 @pytest.mark.parametrize("command", ["mark ham 3 4 5", "undo", "remove 3", "backup new", "recover"])
 def test_a_disk_that_is_full_already(path, hamlight, command):
+    assert hamlight("mark", "ham", "7", "8", "9").returncode == 0  # something large to undo
     before = sound_labels(path)
     full = limited(resource.RLIMIT_FSIZE, 33_000)
     assert_refused(hamlight(*command.split(), cwd=path.parent, **full), "full")
