@@ -2,7 +2,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
@@ -11,6 +11,9 @@ from nbcore.errors import CancelledError
 from tests.app import driver
 from tests.app.looking import named, rows
 from tests.nbcore.sources.making import mail, mailbox, write
+
+# Qt 6.8, which runs under Wine, has only the constructor that later versions deprecate.
+pytestmark = pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 
 PROFILE = ".thunderbird/a1b2c3d4.default"
 FOLDER, ALL_SPAM, ALL_HAM = 0, 3, 4
@@ -65,7 +68,7 @@ def drop(widget, *paths):
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(widget, event := kind(QPointF(50, 50), actions, data, *held))
+        QApplication.sendEvent(widget, event := kind(QPoint(50, 50), actions, data, *held))
         assert event.dropAction() == Qt.DropAction.CopyAction
 
 
