@@ -16,12 +16,13 @@ jobs:
         include:
           - os: ubuntu-latest
             # The executable needs a glibc as new as the one that it was built on: Debian 12's.
-            # The privilege is for the tests' network namespaces.
-            container: { image: "python:3.11-bookworm", options: --init --privileged }
+            image: python:3.11-bookworm
           - os: windows-latest
           - os: macos-latest
     runs-on: ${{ matrix.os }}
-    container: ${{ matrix.container }}
+    container:
+      image: ${{ matrix.image }} # where there is none, the job runs on the runner itself
+      options: --init --privileged # the tests make network namespaces
     timeout-minutes: 60
     defaults:
       run:
