@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 from nbcore.results import Explanation, ModelName, Needs, Row
 from ..theme.painting import font, icon
 from ..widgets.basic import ElidedLabel, label
-from ..wording import has_chance, model_name, tr
+from ..wording import model_name, tr
 from . import words
 from .bars import INSET, Fold, ModelBar, PosteriorBar
 from .evidence_list import EvidenceList
@@ -51,7 +51,7 @@ class EvidencePanel(QWidget):
         self._headline.setText(words.headline(row))
         self._reason.setText(words.reason(row, needs, reason))
         for bar in (self.spam_bar, self.ham_bar):
-            bar.setVisible(has_chance(row))
+            bar.setVisible(row.held != "impersonation")  # with one class they stand at 50%
 
     def show_thresholds(self, ham: float, spam: float) -> None:
         """The chances of spam at which the verdicts begin."""

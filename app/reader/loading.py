@@ -80,10 +80,11 @@ def load(
         displayed = _read(library, asked)
     explanation = library.explain(message_id, model)
     ham, spam = map(posterior, library.thresholds())
+    chances = {name: posterior(value) for name, value in library.log_odds(message_id).items()}
     return displayed, Assessment(
         rows[0],
         library.sender_history(message_id),
-        {name: posterior(value) for name, value in library.log_odds(message_id).items()},
+        dict.fromkeys(chances, rows[0].p_spam) if rows[0].held == "one-class" else chances,
         (ham, spam),
         (explanation if model == "combined" else library.explain(message_id)).reason,
         explanation,

@@ -301,12 +301,12 @@ def test_a_warning_stands_above_the_message_and_in_its_row(reading):
     assert "seems to be forged" not in user.sees
 
 
-def test_one_class_alone_shows_no_chance(open_window, library):
+def test_one_class_alone_shows_no_confidence(open_window, library):
     mailbag.add(library, mailbag.spam(20), "spam")
     mailbag.add(library, mailbag.ham(1, start=30))
     user = open_window(library.path)
     assert not any("%" in row for row in user.rows)
-    assert not user.window.findChildren(PosteriorBar)[0].isVisible()
+    assert [bar.share.target for bar in user.window.findChildren(PosteriorBar)] == [0.5, 0.5]
     assert "Label 5 more as ham" in user.sees
 
 
