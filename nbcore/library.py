@@ -297,6 +297,8 @@ class Library:
         by_verdict = any(
             term.operator == "is" for term, _ in query.terms(query.parse(search or ""))
         )
+        if search or only in get_args(Verdict):
+            yield from self._core.policy.limit_table.renew()
         if order == "score" or only in get_args(Verdict) or by_verdict:
             with self._snapshot():
                 among = None if by_verdict else search

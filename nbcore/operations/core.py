@@ -27,7 +27,7 @@ class Core:
         senders = self.senders = Senders(state)
         self.trainer = Trainer(state)
         self.rules = RuleMatcher(state)
-        self.policy = VerdictPolicy(state, senders, SenderPolicy(state, senders, self.rules))
+        self.policy = VerdictPolicy(state, senders, SenderPolicy(state, self.rules))
         self.scores = ScoreCache(state, senders)
         self.readiness = Readiness(state, self.scores, senders)
         self.scorer = Scorer(state, self.scores, self.policy)

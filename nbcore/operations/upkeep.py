@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from nbcore import steps
 from nbcore.errors import LibraryError
 from nbcore.models.verdicts import thresholds_at
 from nbcore.operations.core import Core
@@ -47,6 +48,7 @@ def rescore(core: Core) -> Steps[None]:
         revision, clicks = core.state.revision, len(core.scores.clicked)
         due = core.scores.due(thresholds_at(core.policy.caution))
     yield from renew_scores(core, due)
+    yield from steps.reporting(core.policy.limit_table.renew(), lambda: (len(due), len(due)))
     del core.scores.clicked[:clicks]
     with suppress(LibraryError), core.change(Change.VERDICTS, durable=False):
         settings.put(core.db, "rescored", revision)

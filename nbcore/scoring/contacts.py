@@ -75,6 +75,11 @@ class Contacts:
     def own_message_ids(self) -> set[int]:
         return self._state.cached("own ids", _SENT, lambda: rules.sent_message_ids(self._db))
 
+    @property
+    def basis(self) -> object:
+        """All that is known of the user's own mail."""
+        return self._sent, self._own, self.own_message_ids
+
     def impersonations(self, sender: Sender) -> list[WarningCode]:
         """The warnings that depend on the library."""
         if not sender.address:

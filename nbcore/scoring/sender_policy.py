@@ -1,16 +1,13 @@
 """Which verdicts a message may get, whatever its score, because of who sent it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
 
 from nbcore.features.authentication import Authentication
 from nbcore.features.sender import Sender, SenderRecord
 from nbcore.results import IMPERSONATIONS, WARNINGS, Change, Hold, WarningCode
 from nbcore.scoring.contacts import Contacts
 from nbcore.scoring.rules import Rule, RuleMatcher
-from nbcore.scoring.senders import Senders
 from nbcore.state.library_state import LibraryState
 
 _VERIFIED, _FORGED = Authentication.VERIFIED.value, Authentication.FORGED.value
@@ -31,23 +28,23 @@ class SenderLimits(NamedTuple):
 
 
 class SenderPolicy:
-    def __init__(self, state: LibraryState, senders: Senders, rules: RuleMatcher) -> None:
+    def __init__(self, state: LibraryState, rules: RuleMatcher) -> None:
         self._state = state
-        self._senders = senders
         self._rules = rules
-        self._contacts = Contacts(state)
+        self.contacts = Contacts(state)
 
     def limits(self, record: SenderRecord) -> SenderLimits:
-        is_reply = bool(record.parent) and record.parent in self._contacts.own_message_ids
-        return self._limits(record.sender, is_reply)
+        is_reply = bool(record.parent) and record.parent in self.contacts.own_message_ids
+        return self.limits_of(record.sender, is_reply)
 
-    def every_limit(self) -> NDArray[np.int8]:
-        """By id: each lowest sign, each highest sign, and 1 where there is a warning."""
-        return self._state.cached("sender limits", Change.EVERYTHING, self._every_limit)
+    @property
+    def basis(self) -> object:
+        """All that the limits depend on, apart from the labels."""
+        return self._rules.rules, self.contacts.basis
 
-    def _every_limit(self) -> NDArray[np.int8]:
-        every, places = self._senders.distinct, self._senders.places
-        is_written_to, has_rules = self._contacts.is_correspondent, bool(self._rules.rules)
+    def limited_among(self, every: Sequence[Sender]) -> list[int]:
+        """Which of many senders could have any limit. They are few."""
+        is_written_to, has_rules = self.contacts.is_correspondent, bool(self._rules.rules)
         special = {
             place
             for place, sender in enumerate(every)
@@ -55,17 +52,9 @@ class SenderPolicy:
             or (sender.authentication == _VERIFIED and is_written_to(sender.address))
             or (has_rules and (self._rules.matching(sender.address) or self._list_rule(sender)))
         }
-        by_sender = np.full((len(every), 3), (-1, 1, 0), np.int8)
-        for place in special.union(self._contacts.suspects(every)):
-            by_sender[place] = self._limits(every[place], False).numbers
-        by_id = by_sender[places]
-        replies = np.isin(self._senders.parents, list(self._contacts.own_message_ids))
-        for place in np.unique(places[replies]).tolist():
-            by_sender[place] = self._limits(every[place], True).numbers
-        by_id[replies] = by_sender[places[replies]]
-        return by_id.T
+        return list(special.union(self.contacts.suspects(every)))
 
-    def _limits(self, sender: Sender, is_reply: bool) -> SenderLimits:
+    def limits_of(self, sender: Sender, is_reply: bool) -> SenderLimits:
         known: dict[tuple[Sender, bool], SenderLimits]
         known = self._state.cached("limits by sender", Change.EVERYTHING, dict)
         if (sender, is_reply) not in known:
@@ -73,7 +62,7 @@ class SenderPolicy:
         return known[sender, is_reply]
 
     def _work_out(self, sender: Sender, is_reply: bool) -> SenderLimits:
-        found = sender.warnings + self._contacts.impersonations(sender)
+        found = sender.warnings + self.contacts.impersonations(sender)
         is_forged = "forged-sender" in found
         pattern, label = self._rule(sender) or (None, None)
         if label == "ham":  # the user knows this address
@@ -98,7 +87,7 @@ class SenderPolicy:
             never_spam = "unverified"
         elif is_reply and not is_forged:
             never_spam = "reply"
-        elif sender.authentication == _VERIFIED and self._contacts.is_correspondent(sender.address):
+        elif sender.authentication == _VERIFIED and self.contacts.is_correspondent(sender.address):
             never_spam = "correspondent"
         lowest = -1 if IMPERSONATIONS.isdisjoint(warnings) else 0
         return SenderLimits(lowest, 0 if never_spam else 1, None, never_spam, warnings)
@@ -113,7 +102,7 @@ class SenderPolicy:
             if rule[1] == "spam":
                 return rule
             # Spam often claims to come from the user, or from someone whom the user trusts.
-            is_doubtful = sender.authentication != _VERIFIED and self._contacts.is_own(
+            is_doubtful = sender.authentication != _VERIFIED and self.contacts.is_own(
                 sender.address
             )
             if sender.authentication != _FORGED and not is_doubtful:

@@ -12,6 +12,7 @@ from nbcore.models.verdicts import (
     thresholds_at,
 )
 from nbcore.results import Change, Hold, Score, Verdict
+from nbcore.scoring.limit_table import LimitTable
 from nbcore.scoring.sender_policy import SenderPolicy
 from nbcore.scoring.senders import Senders
 from nbcore.state.library_state import LibraryState
@@ -25,6 +26,7 @@ class VerdictPolicy:
         self._state = state
         self._senders = senders
         self._by_sender = by_sender
+        self.limit_table = LimitTable(state, senders, by_sender)
 
     @property
     def caution(self) -> float:
@@ -52,12 +54,12 @@ class VerdictPolicy:
 
     def warned(self) -> NDArray[np.bool_]:
         """By id: whether a message has a warning."""
-        return np.asarray(self._by_sender.every_limit()[2], bool)
+        return np.asarray(self.limit_table.by_id()[:, 2], bool)
 
     def signs(self, log_odds: NDArray[np.float32], caution: float) -> NDArray[np.int8]:
         """Every stored message's verdict, by id: 1 for spam, -1 for ham and 0 for unsure."""
         totals, (ham, spam) = self._state.table.totals, thresholds_at(caution)
         spam_from = np.add(spam, spam_margins(self._state.table))[self._senders.kinds]
         signs = (log_odds >= spam_from).astype(np.int8) - (log_odds <= ham)
-        lowest, highest, _ = self._by_sender.every_limit()
+        lowest, highest, _ = self.limit_table.by_id().T
         return np.asarray(np.clip(signs * is_ready(totals), lowest, highest), np.int8)

@@ -12,7 +12,7 @@ WIDTH, HEIGHT = 1280, 720
 PATIENCE_SECONDS = 120
 # Left, top, right, bottom.
 READER = (545, 75, 975, 650)
-LARGE_BARS = (1040, 140, 1215, 215)
+LARGE_BARS = (1040, 140, 1215, 235)  # a restored window stands a title bar lower
 ROW_BARS = (455, 130, 515, 650)
 DIALOGS = {
     "ctrl+i": "Import Mail",

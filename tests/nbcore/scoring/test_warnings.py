@@ -195,3 +195,13 @@ def test_any_sender_and_link_can_be_judged(acquainted, name, domain, other):
         **dict.fromkeys(names, other),
     )
     assert acquainted.explain(raw).warnings == acquainted.classify(raw).warnings
+
+
+def test_the_views_follow_a_label_that_makes_a_sender_known(library):
+    real, fake = receive(library, [letter(ANA, **PASS), letter("a@n0rthbank.example", hour=1)])
+    assert not len(library.ids(search="has:warning"))
+    library.mark([real], "ham")
+    assert [row.id for row in library.messages(search="has:warning")] == [fake]
+    library.undo()
+    library.rescore()
+    assert not len(library.ids(search="has:warning"))
