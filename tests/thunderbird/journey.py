@@ -106,6 +106,8 @@ class Journey:
         assert self.labels() == {}
 
     def correct_each_way(self):
+        # Or "letter" would follow "missed", which has the very same words, into Junk.
+        self.hamlight("rule", "set", f"{mailbag.HAM_WORDS[0]}.example", "ham")
         self.do("select", "missed", "INBOX")
         self.do("pressJunk", True)
         self.wait_in("Junk", "missed")
@@ -126,8 +128,6 @@ class Journey:
         assert self.labels()["first"] == "ham"
 
     def star_and_reply(self):
-        # By now the user has called a message with these very words spam.
-        self.hamlight("rule", "set", f"{mailbag.HAM_WORDS[0]}.example", "ham")
         self.arrive(ham("starred"))
         self.do("star", "starred", "INBOX")
         self.do("reply", "letter", "INBOX")
