@@ -117,7 +117,7 @@ def _test(server: Server, secret: str) -> "list[RemoteFolder]":
     from nbcore.imap import account_sync, folders
 
     found = account_sync.list_folders(server, secret)
-    junk = next((folder.name for folder in found if folder.role == "junk"), None)
+    junk = folders.junk_among(found)
     print("Signed in.", inert(f"Its Junk folder is {junk}.") if junk else folders.NO_JUNK)
     return found
 

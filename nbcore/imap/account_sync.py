@@ -7,7 +7,7 @@ import filelock
 from nbcore.account_values import AccountError, Server, SyncSummary
 from nbcore.imap import fetching, moving
 from nbcore.imap.connection import Connection
-from nbcore.imap.folders import RemoteFolder
+from nbcore.imap.folders import RemoteFolder, junk_among
 from nbcore.imap.signin import plain_errors
 from nbcore.imap.sync_pass import Call, SyncPass
 from nbcore.operations.accounts import require_complete
@@ -57,7 +57,7 @@ def _filter_and_fetch(current: SyncPass, folders: list[RemoteFolder]) -> bool:
     has_more = fetching.fetch_backlog(current)
     _follow(current)
     current.mirror(Mirror.set_synced)
-    if moving.make_moves(current, _junk_among(folders)):
+    if moving.make_moves(current, junk_among(folders)):
         fetching.read_folders(current, folders)
         _follow(current)
     current.call(lambda library: library.accounts.note_attempt(current.account, None))
@@ -68,7 +68,3 @@ def _follow(current: SyncPass) -> None:
     while (labels := current.mirror(Mirror.follow_some)) is not None:
         current.summary.labelled += labels
     current.run(Mirror.finish_learning)
-
-
-def _junk_among(folders: list[RemoteFolder]) -> str | None:
-    return next((folder.name for folder in folders if folder.role == "junk"), None)

@@ -50,6 +50,10 @@ def choose_folders(listed: Sequence[Listed], foreign: Sequence[str]) -> list[Rem
     return [folder for _, folder in sorted(ranked) if not folder.name.startswith(left_out)]
 
 
+def junk_among(folders: list[RemoteFolder]) -> str | None:
+    return next((folder.name for folder in folders if folder.role == "junk"), None)
+
+
 def _role_by_name(name: str, separator: str) -> Role | None:
     *parents, leaf = name.split(separator)
     role = role_of(leaf)

@@ -116,7 +116,7 @@ class Groups:
         group[ids] = firsts[number]
         # Only a sender with no other mail joins a campaign, so a bank stays apart from its forgers.
         varied = group[~agree(sketches, sketches.take(group, axis=0), COPY)]
-        uniform = np.flatnonzero((group == np.arange(len(keys))) & ~_mask(varied, len(keys)))
+        uniform = np.flatnonzero((group == np.arange(len(keys))) & ~self._state.labels.mask(varied))
         uniform = uniform[uniform > 0]
         if len(uniform):
             first = originals(sketches[uniform])
@@ -126,10 +126,6 @@ class Groups:
             is_campaign[uniform[joins]] = True
             group = merged[group]
         return _Grouping(group, is_campaign[group])
-
-
-def _mask(ids: Ids, size: int) -> Mask:
-    return np.bincount(ids, minlength=size) > 0
 
 
 def _described(

@@ -12,7 +12,6 @@ from nbcore.query import FIELDS, Query, Term, midnight
 from nbcore.scoring.groups import Groups, Mask
 from nbcore.state.library_state import LibraryState
 from nbcore.store import grouping, search
-from nbcore.store.database import Ids
 
 # A run of characters from a script that has no spaces is one word here, and a phrase in the index.
 _WORD = re.compile(f"[0-9a-z{UNSPACED_GAP}\x80-\U0010ffff]+")
@@ -47,15 +46,17 @@ class Matcher:
             return None
         phrases = [" ".join(words)] if term.is_quoted else words
         starts = [(each, not term.is_whole and len(each.encode()) > 1) for each in phrases]
-        return self._mask(search.matching(self._state.db, starts))
+        return self._state.labels.mask(search.matching(self._state.db, starts))
 
     def _by_operator(self, term: Term) -> Mask:
         db, groups = self._state.db, self._groups
         match term.operator, term.value:
             case field, text if field in FIELDS:
-                return self._mask(search.with_text(db, field, text))
+                return self._state.labels.mask(search.with_text(db, field, text))
             case "after" | "before", _:
-                return self._mask(search.dated(db, midnight(term), term.operator == "after"))
+                return self._state.labels.mask(
+                    search.dated(db, midnight(term), term.operator == "after")
+                )
             case "address" | "list-id", key:
                 column = groups.keys[term.operator.removesuffix("-id")]
                 return np.asarray(column == grouping.hashed(unquote(key).lower()))
@@ -66,6 +67,3 @@ class Matcher:
             case "has", "attachment" | "list":
                 return np.asarray(groups.keys[term.value] != 0)
         return self._in_state(term)
-
-    def _mask(self, ids: Ids) -> Mask:
-        return np.bincount(ids, minlength=len(self._state.labels)) > 0

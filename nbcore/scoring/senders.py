@@ -62,8 +62,7 @@ class Senders:
         return self._current().by_id["parent"]
 
     def have(self, flag: MessageFlag) -> NDArray[np.bool_]:
-        ids = messages.ids_with(self._state.db, flag)
-        return np.bincount(ids, minlength=len(self._state.labels)) > 0
+        return self._state.labels.mask(messages.ids_with(self._state.db, flag))
 
     def _current(self) -> _Numbering:
         known = self._state.cached("senders", Change.NOTHING, _Numbering)

@@ -113,13 +113,13 @@ class Views:
             case "unlabelled":
                 held = labels.sign == 0
             case "doubtful":
-                held = self._mask(doubtful(self._state))
+                held = self._state.labels.mask(doubtful(self._state))
             case "inbox":
                 held = self._located("role", "inbox")
             case "moved":
-                held = self._mask(moves.messages_in_junk(db))
+                held = self._state.labels.mask(moves.messages_in_junk(db))
             case "learned":
-                held = self._mask(locations.labelled_elsewhere(db))
+                held = self._state.labels.mask(locations.labelled_elsewhere(db))
             case _:
                 held = signs == _VERDICT_SIGNS[view]
         shown: Mask = self._shown() & held
@@ -129,14 +129,13 @@ class Views:
         load = partial(messages.ids_with, self._state.db, MessageFlag.DELETED)
         deleted = self._state.cached("deleted", Change.MESSAGES, load)
         present = self._state.labels.present
-        return present & ~self._mask(deleted) if len(deleted) else present
+        return present & ~self._state.labels.mask(deleted) if len(deleted) else present
 
     def _located(self, column: Literal["role", "folder"], value: str | int) -> Mask:
         load = partial(locations.present_where, self._state.db, column, value)
-        return self._mask(self._state.cached(f"in {column} {value}", Change.SOURCES, load))
-
-    def _mask(self, ids: Ids) -> Mask:
-        return np.bincount(ids, minlength=len(self._state.labels)) > 0
+        return self._state.labels.mask(
+            self._state.cached(f"in {column} {value}", Change.SOURCES, load)
+        )
 
     def _sorted(self, order: str) -> Ids:
         db = self._state.db

@@ -73,6 +73,10 @@ class LabelTable:
             self._before[id] = self[id]
         self.sign[id], self.origin[id], self.coefficient[id], self.hard[id] = state
 
+    def mask(self, ids: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """By id: whether it is one of these."""
+        return np.bincount(ids, minlength=len(self)) > 0
+
     def holds(self, id: int) -> bool:
         return 0 < id < len(self) and bool(self.present[id])
 
