@@ -50,8 +50,11 @@ def best_coefficient(contribution: Contribution, score: float, reach: float) -> 
     """The one that is best for a message while all the others stay as they are."""
     others = contribution.sign * score - contribution.coefficient * reach
     stretch = math.sqrt(reach + STRETCH)
-    best = stretch * _solve(stretch * others, stretch**2 * (reach + OWN_FEATURE))
+    margin, growth = stretch * others, stretch**2 * (reach + OWN_FEATURE)
     smallest_step = TOLERANCE / (reach * stretch)
+    if margin > math.log(C * stretch / smallest_step):  # as for most: there is no need to solve
+        return 0.0
+    best = stretch * _solve(margin, growth)
     if best < smallest_step:
         return 0.0
     return (

@@ -25,7 +25,7 @@ _COPIES_COUNTED = 3
 # A fourth, unused number keeps each row within one cache line. Fetching rows is the main cost.
 _SPAM, _HAM, _SUM, _COLUMNS = 0, 1, 2, 4
 # Enough to spread numpy's overhead, and few enough for the arrays to stay in cache.
-_READ_AT_ONCE = 16
+_READ_AT_ONCE = 24
 
 Numbers = NDArray[np.float32]
 
@@ -50,6 +50,11 @@ class Totals(NamedTuple):
     distinct_ham: int = 0
 
 
+_WITH_COEFFICIENT, _HARD, _DISTINCT = map(
+    Totals._fields.index, ("spam_with_coefficient", "hard", "distinct_spam")
+)
+
+
 class FeatureRows(NamedTuple):
     """The table's numbers for the features of some messages, one message after another."""
 
@@ -64,8 +69,8 @@ class FeatureRows(NamedTuple):
         return np.add.reduceat(numbers.astype(np.float64), self.starts)
 
 
-def _group_values(vector: Vector) -> list[float]:
-    groups = zip(_GROUPS, vector.sizes, strict=False)
+def _group_values(sizes: Sequence[int]) -> list[float]:
+    groups = zip(_GROUPS, sizes, strict=False)
     return [length / math.sqrt(size + more or 1) for (length, more), size in groups] + _WEIGHTLESS
 
 
@@ -79,7 +84,7 @@ class FeatureTable:
         spam, ham, sums = (rows[:, column].astype(np.float32) for column in (_SPAM, _HAM, _SUM))
         sums *= 1 / _FIXED_POINT
         sizes = np.array([each.sizes for each in vectors])
-        values = np.array([_group_values(each) for each in vectors], np.float32)
+        values = np.array([_group_values(each.sizes) for each in vectors], np.float32)
         lengths = sizes.sum(axis=1)
         starts = lengths.cumsum() - lengths
         return FeatureRows(spam, ham, sums, values.repeat(sizes.ravel()), sizes, starts)
@@ -96,26 +101,28 @@ class FeatureTable:
 
     def change(self, vector: Vector, old: Contribution, new: Contribution) -> None:
         """Learning, unlearning and relabelling are all this one change."""
-        slots, lost = vector.slots.astype(np.intp), self._tally(vector, old)
+        slots, totals = vector.slots.astype(np.intp), list(self.totals)
         if old.sign != new.sign:
-            for sign, change in ((old.sign, -1), (new.sign, 1)):
-                if sign:
-                    np.add.at(self.rows[:, _SPAM if sign > 0 else _HAM], slots, np.int32(change))
-        changes = zip(self.totals, lost, self._tally(vector, new), strict=True)
-        self.totals = Totals(*[total - less + more for total, less, more in changes])
+            if old.sign:
+                self._count(slots, old.sign, -1, totals)
+            if new.sign:
+                self._count(slots, new.sign, 1, totals)
+        for each, change in ((old, -1), (new, 1)):
+            totals[_HARD] += change * each.hard
+            if each.sign and each.coefficient > 0:
+                totals[_WITH_COEFFICIENT + (each.sign < 0)] += change
+        self.totals = Totals._make(totals)
         before, after = old.sign * old.coefficient, new.sign * new.coefficient
         if before != after:
-            values = [value * _FIXED_POINT for value in _group_values(vector)]
+            values = [value * _FIXED_POINT for value in _group_values(vector.sizes)]
             moves = np.array([round(v * after) - round(v * before) for v in values], np.int32)
             np.add.at(self.rows[:, _SUM], slots, moves.repeat(vector.sizes))
 
-    def _tally(self, vector: Vector, contribution: Contribution) -> Totals:
-        """What a message that the rows now hold adds to the totals, as if it had come last."""
-        spam, ham = contribution.sign > 0, contribution.sign < 0
-        weighs = contribution.coefficient > 0
-        copies = self.rows.item(vector.slots.item(-2), _SPAM if spam else _HAM)
-        counts = copies <= _COPIES_COUNTED
-        return Totals(
-            *(spam, ham, spam and weighs, ham and weighs, contribution.hard),
-            *(spam and counts, ham and counts),
-        )
+    def _count(self, slots: NDArray[np.intp], sign: int, change: int, totals: list[int]) -> None:
+        """A message joins a class, or leaves it, as the last copy of its campaign."""
+        column = _SPAM if sign > 0 else _HAM
+        other_copies = self.rows.item(slots.item(-2), column) - (change < 0)
+        np.add.at(self.rows[:, column], slots, np.int32(change))
+        totals[column] += change
+        if other_copies < _COPIES_COUNTED:
+            totals[_DISTINCT + column] += change

@@ -10,7 +10,7 @@ from nbcore.operations.core import Core
 from nbcore.operations.deduplicator import PARTIAL, Deduplicator
 from nbcore.operations.labelling import with_claim
 from nbcore.operations.removing import release
-from nbcore.parsing.batch import ParsedBatch, Storable
+from nbcore.parsing.batch import ParsedBatch
 from nbcore.results import Change, ImportSummary, Skipped
 from nbcore.sources import RawMessage
 from nbcore.state.labels import LabelState
@@ -47,6 +47,13 @@ class Arrival(NamedTuple):
         )
 
 
+class _Taken(NamedTuple):
+    id: int
+    folder: int
+    arrival: Arrival
+    arrived: int | None  # the receiving server's time stands in where the source knows none
+
+
 @dataclass
 class Tally:
     """What the batches of one import or one reading have done so far."""
@@ -80,22 +87,18 @@ class BatchWriter:
         every = [each.identity for each in arrivals] + [each.identity for each in batch.records]
         copies = Deduplicator(self._db, filter(None, every), len(labels))
         records = list(batch.records)
-        placed = []
+        placed, taken = [], []
         for arrival, number in zip(arrivals, numbers, strict=True):
-            folder = folders[arrival.folder]
+            id, folder = 0, folders[arrival.folder]
             if number in batch.refusals:
                 summary.skipped.append(Skipped(arrival.message.source, batch.refusals[number]))
-                placed.append((0, folder))
-            else:
-                placed.append((self._identify(copies, arrival, folder, number, records), folder))
-        taken = [
-            (id, folder, arrival if number is None else _timed(arrival, batch.storables[number]))
-            for (id, folder), arrival, number in zip(placed, arrivals, numbers, strict=True)
-            if id
-        ]
+            elif id := self._identify(copies, arrival, folder, number, records):
+                received = None if number is None else batch.storables[number].received
+                taken.append(_Taken(id, folder, arrival, arrival.message.arrived or received))
+            placed.append((id, folder))
         first_new = len(labels)
         self._store(copies, records, batch)
-        added = list(dict.fromkeys(id for id, _, _ in taken if not labels.present[id]))
+        added = list(dict.fromkeys(id for id, _, _, _ in taken if not labels.present[id]))
         self._core.state.set_present(added, True)
         self._tally.added += added
         summary.added += len(added)
@@ -152,38 +155,34 @@ class BatchWriter:
             core.trainer.restore(kept)
             core.save_labels()
 
-    def _locate(
-        self, taken: Sequence[tuple[int, int, Arrival]], first_new: int
-    ) -> dict[int, LabelState]:
+    def _locate(self, taken: Sequence[_Taken], first_new: int) -> dict[int, LabelState]:
         """Record the locations, and give the labels that their claims lead to."""
         db, labels = self._db, self._core.state.labels
-        lasting = {(id, flags) for id, _, each in taken if (flags := each.flags & _LASTING)}
+        lasting = {(id, flags) for id, _, each, _ in taken if (flags := each.flags & _LASTING)}
         messages.add_flags(db, lasting)
-        records = messages.records(db, {id for id, _, _ in taken})
-        known = {
-            each[:2]: each for each in locations.in_force(db, [i for i in records if i < first_new])
-        }
+        flags_of = messages.flags(db, {each.id for each in taken})
+        stored = locations.in_force(db, [id for id in flags_of if id < first_new])
+        known = {(each.message, each.folder): each for each in stored}
         earlier, newest = dict(known), journal.newest(db)
         targets: dict[int, LabelState] = {}
-        for id, folder, arrival in taken:
-            old, claim = known.get((id, folder)), allowed(arrival.claim, records[id].flags)
-            location = self._location(id, folder, arrival, old)
+        for each in taken:
+            id, folder, arrival, _ = each
+            old, claim = known.get((id, folder)), allowed(arrival.claim, flags_of[id])
+            location = self._location(each, old)
             if self._action:  # the first import that found it keeps it, with that one's claim
                 is_news = old is None or location.action == self._action != old.action
             else:  # reading a folder again must not repeat what it has said already
                 claim = NO_CLAIM if old and claim == (old.sign, old.origin) else claim
                 is_news = True
             if is_news and claim.origin:
-                location = with_claim(
-                    location._replace(action=self._action), claim, arrival.is_later, newest
-                )
+                location = with_claim(location, self._action, claim, arrival.is_later, newest)
             if self._action and is_news:
                 self._tally.touched.add(id)
             if arrival.message.role == "sent" and not (old and old.role == "sent"):
                 rules.add_recipients(db, id, named_recipients(parsed.message(db, id)))
             known[id, folder] = location
             targets[id] = resolve(targets.get(id) or labels[id], claim, arrival.is_later)
-        for id in _in_and_out_of_junk(known.values(), records):
+        for id in _in_and_out_of_junk(known.values(), flags_of):
             label = targets.get(id) or labels[id]
             if label[:2] == IN_JUNK:
                 targets[id] = label.labelled(0, label.origin)
@@ -192,15 +191,14 @@ class BatchWriter:
             self._core.state.invalidate(Change.SOURCES)
         return {id: target for id, target in targets.items() if target != labels[id]}
 
-    def _location(
-        self, id: int, folder: int, arrival: Arrival, old: LocationRecord | None
-    ) -> LocationRecord:
+    def _location(self, taken: _Taken, old: LocationRecord | None) -> LocationRecord:
+        id, folder, arrival, arrived = taken
         message, present = arrival.message, arrival.folder.account is None
         if old is None:
-            facts = message.source, message.role, message.arrived, message.size, present
+            facts = message.source, message.role, arrived, message.size, present
             return LocationRecord(id, folder, *facts, self._action)
         action = min(old.action, self._action) if self._action else old.action
-        arrived = old.arrived or message.arrived
+        arrived = old.arrived or arrived
         facts = message.source, message.role, arrived, message.size, present
         return LocationRecord(id, folder, *facts, action, *old[8:])
 
@@ -226,16 +224,7 @@ class BatchWriter:
         core.scores.score({id: batch.vectors[n] for n, id in new.items() if not labels.sign[id]})
 
 
-def _timed(arrival: Arrival, storable: Storable) -> Arrival:
-    """The receiving server's time stands in where the source knows none."""
-    if arrival.message.arrived:
-        return arrival
-    return arrival._replace(message=arrival.message._replace(arrived=storable.received))
-
-
-def _in_and_out_of_junk(
-    known: Iterable[LocationRecord], records: Mapping[int, MessageRecord]
-) -> set[int]:
+def _in_and_out_of_junk(known: Iterable[LocationRecord], flags: Mapping[int, int]) -> set[int]:
     """Where Junk may be stale, there is no telling which of the two copies is the live one."""
     outside = (each.message for each in known if each.role != "junk" and each[8:10] != IN_JUNK)
-    return {id for id in outside if records[id].flags & _STALE_JUNK}
+    return {id for id in outside if flags[id] & _STALE_JUNK}

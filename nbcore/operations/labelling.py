@@ -10,7 +10,7 @@ from nbcore.operations.claims import Claim, allowed, resolve
 from nbcore.operations.core import Core
 from nbcore.results import Action, ActionKind, Change, Label, MarkPreview, Progress
 from nbcore.state.labels import SIGNS, LabelState, Rank
-from nbcore.store import journal, locations, messages, predictions, senders, words
+from nbcore.store import journal, locations, messages, predictions, senders, waiting_words
 from nbcore.store.locations import LocationRecord
 from nbcore.training.solver import FEW_LABELS
 
@@ -69,14 +69,14 @@ def observe(core: Core, claims: Mapping[tuple[int, int], Claim]) -> int:
     Runs inside a transaction, and counts the labels that changed. It cannot be undone.
     """
     ids = {id for id, _ in claims}
-    records, labels = messages.records(core.db, ids), core.state.labels
+    flags, labels = messages.flags(core.db, ids), core.state.labels
     targets: dict[int, LabelState] = {}
     newest = journal.newest(core.db)
     for location in locations.in_force(core.db, ids):
         id = location.message
-        claim = allowed(claims.get((id, location.folder), Claim()), records[id].flags)
+        claim = allowed(claims.get((id, location.folder), Claim()), flags[id])
         if claim.origin:
-            locations.put(core.db, [with_claim(location._replace(action=0), claim, True, newest)])
+            locations.put(core.db, [with_claim(location, 0, claim, True, newest)])
             targets[id] = resolve(targets.get(id) or labels[id], claim, True)
     changed = sum(target.sign != labels.sign[id] for id, target in targets.items())
     core.trainer.relabel(targets)
@@ -85,13 +85,10 @@ def observe(core: Core, claims: Mapping[tuple[int, int], Claim]) -> int:
 
 
 def with_claim(
-    location: LocationRecord, claim: Claim, is_later: bool, newest_action: int
+    location: LocationRecord, action: int, claim: Claim, is_later: bool, newest_action: int
 ) -> LocationRecord:
-    after = 0 if newest_action == location.action else newest_action
-    sign, origin = claim
-    return location._replace(
-        sign=sign, origin=origin, after_action=after, claimed=time.time(), is_later=is_later
-    )
+    after = 0 if newest_action == action else newest_action
+    return LocationRecord(*location[:7], action, *claim, after, time.time(), is_later)
 
 
 def _record_predictions(core: Core, ids: list[int]) -> None:
@@ -128,7 +125,7 @@ def _act(
     action, total = undo.begin(core, kind, label), len(targets)
     core.trainer.relabel(targets, progress)
     if total > FEW_LABELS:
-        words.settle(core.db)
+        waiting_words.settle(core.db)
     for _ in core.trainer.solver.converge(total):
         progress(total, total)
     core.save_labels(action)

@@ -6,7 +6,7 @@ from nbcore.errors import LibraryError
 from nbcore.operations.core import Core
 from nbcore.results import Change, Progress
 from nbcore.state.labels import LabelState
-from nbcore.store import checkpoint, identities, locations, messages, search, words
+from nbcore.store import checkpoint, identities, locations, messages, search, waiting_words, words
 
 
 def remove(core: Core, ids: Iterable[int], progress: Progress) -> None:
@@ -16,7 +16,7 @@ def remove(core: Core, ids: Iterable[int], progress: Progress) -> None:
         core.trainer.relabel({id: LabelState() for id in ids if labels.origin[id]}, progress)
         identities.add_removed(core.db, ids)
         purge(core, ids)
-        words.settle(core.db)
+        waiting_words.settle(core.db)
         words.scrub(core.db)
         search.scrub(core.db)
     try:

@@ -9,7 +9,15 @@ from nbcore.operations.core import Core
 from nbcore.operations.removing import purge
 from nbcore.results import Action, ActionKind, Change, Label, Progress
 from nbcore.state.labels import LabelState, Rank
-from nbcore.store import identities, journal, locations, messages, rules, watches, words
+from nbcore.store import (
+    identities,
+    journal,
+    locations,
+    messages,
+    rules,
+    waiting_words,
+    watches,
+)
 from nbcore.store.messages import MessageFlag
 
 
@@ -49,7 +57,7 @@ def undo_or_redo(core: Core, redo: bool, progress: Progress) -> Action | None:
             core.state.invalidate(Change.SOURCES)
         core.trainer.restore(targets, progress)
         if len(targets) > 1:
-            words.settle(core.db)
+            waiting_words.settle(core.db)
         return stored.action
 
 

@@ -9,7 +9,7 @@ from nbcore.errors import DamagedLibraryError, LibraryError
 from nbcore.operations import upkeep
 from nbcore.operations.core import Core
 from nbcore.results import Progress
-from nbcore.store import backups, schema, words
+from nbcore.store import backups, schema, waiting_words
 from nbcore.training import check
 from nbcore.training.rebuild import rebuild
 
@@ -25,7 +25,7 @@ def catch_up(core: Core, progress: Progress) -> None:
     if (copies := backups.safety_copies(db.path)) and not find_problems(core, progress):
         for copy in copies:
             copy.unlink(missing_ok=True)
-    if words.batches_waiting(db):
+    if waiting_words.size(db):
         with suppress(LibraryError):
             steps.run(upkeep.tidy(core, when_idle=True))
 

@@ -9,30 +9,39 @@ from nbcore.operations.core import Core
 from nbcore.parsing.batch import BATCH_MESSAGES
 from nbcore.results import Change
 from nbcore.steps import Steps
-from nbcore.store import checkpoint, label_backups, scores, settings, words
+from nbcore.store import checkpoint, label_backups, scores, settings, waiting_words
 from nbcore.store.database import Ids
-from nbcore.training.trainer import MOST_BATCHES_WAITING
 
 # Opening a library corrects the checkpoint for each unsaved message, so few are left that way.
-_FEW_UNSAVED, _MOST_UNSAVED = 500, 10_000
-_WORDS_A_STEP = 4000
+_FEW_UNSAVED, _MOST_UNSAVED = 500, 20_000
 
 
 def tidy(core: Core, when_idle: bool) -> Steps[None]:
     """Write out what bulk learning holds back: all of it when idle, else only when it is much."""
     db = core.db
-    if words.batches_waiting(db) >= (1 if when_idle else MOST_BATCHES_WAITING * 2 // 3):
-        with core.change(durable=False):
-            words.regroup_waiting(db, _WORDS_A_STEP)
-        for _ in range(words.batches_waiting(db)):
-            yield 0, 0
-            with core.change(durable=False):
-                words.settle(db, limit=1)
-        core.state.invalidate(Change.LABELS)
+    if waiting_words.size(db) > (0 if when_idle else waiting_words.MOST_BYTES * 3 // 4):
+        yield from _regroup_words(core)
+        if when_idle or waiting_words.size(db) > waiting_words.MOST_BYTES // 2:
+            yield from _settle_words(core)
     if checkpoint.count_unsaved(db) > (_FEW_UNSAVED if when_idle else _MOST_UNSAVED):
         yield 0, 0
         with core.change(durable=False):
             core.state.save_checkpoint()
+
+
+def _regroup_words(core: Core) -> Steps[None]:
+    if old := waiting_words.oldest(core.db):
+        new = yield from steps.on_thread(lambda _: waiting_words.regrouped(old))
+        with core.change(durable=False):
+            waiting_words.replace(core.db, old, new)
+
+
+def _settle_words(core: Core) -> Steps[None]:
+    while waiting_words.size(core.db):
+        yield 0, 0
+        with core.change(durable=False):
+            waiting_words.settle(core.db, limit=1)
+    core.state.invalidate(Change.LABELS)
 
 
 def renew_scores(core: Core, ids: Ids) -> Steps[None]:

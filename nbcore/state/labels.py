@@ -38,7 +38,9 @@ class LabelState(NamedTuple):
         return Contribution(self.sign, self.coefficient, self.hard)
 
     def labelled(self, sign: int, origin: int) -> "LabelState":
-        return self._replace(origin=origin) if sign == self.sign else LabelState(sign, origin)
+        if sign == self.sign:
+            return LabelState(sign, origin, self.coefficient, self.hard)
+        return LabelState(sign, origin)
 
 
 class LabelTable:

@@ -96,8 +96,9 @@ class LibraryState:
         """In the feature table too."""
         labels = self.labels
         old = labels[id]
-        if old.contribution != new.contribution:
-            self.table.change(vector, old.contribution, new.contribution)
+        before, after = old.contribution, new.contribution
+        if before != after:
+            self.table.change(vector, before, after)
         if old.sign != new.sign and not new.coefficient:
             labels.spam_seen[id] = labels.ham_seen[id] = 0
         labels[id] = new

@@ -69,7 +69,7 @@ def clear(db: Database) -> None:
 
 def note_unsaved(db: Database, saved: Iterable[tuple[int, int, float, bool]]) -> None:
     """Takes each message's id, and its contribution from before its change."""
-    db.executemany("INSERT OR IGNORE INTO unsaved VALUES (?, ?, ?, ?)", saved)
+    db.insert("INSERT OR IGNORE INTO unsaved VALUES {}", saved)
 
 
 def needs_any(db: Database, ids: Iterable[int]) -> bool:

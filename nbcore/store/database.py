@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +19,9 @@ from nbcore.store.files import log_of
 
 # Another process's bulk mark or undo is one transaction, and may take this long.
 _WAIT_FOR_WRITER_MS = 120_000
+# Few sizes, so that the prepared statements stay in the connection's cache.
+_ROWS_A_STATEMENT = (64, 8, 1)
+_STATEMENTS_KEPT = 256
 
 Ids = NDArray[np.int64]
 
@@ -72,7 +76,8 @@ def uri_of(path: PurePath) -> str:
 def connect(
     path: Path, flags: int = apsw.SQLITE_OPEN_READWRITE, options: str = ""
 ) -> apsw.Connection:
-    return apsw.Connection(uri_of(path.resolve()) + options, flags | apsw.SQLITE_OPEN_URI)
+    uri = uri_of(path.resolve()) + options
+    return apsw.Connection(uri, flags | apsw.SQLITE_OPEN_URI, statementcachesize=_STATEMENTS_KEPT)
 
 
 def create_private(path: Path) -> None:
@@ -149,6 +154,19 @@ class Database:
         with plain_errors(self.path):
             return self.connection.executemany(sql, rows)
 
+    def insert(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run `sql` with the rows in place of its "{}".
+
+        A statement for each row would be several times slower, and give up the GIL as often.
+        """
+        listed, start = list(rows), 0
+        for count in _ROWS_A_STATEMENT:
+            while len(listed) - start >= count:
+                values = ", ".join([f"({', '.join('?' * len(listed[0]))})"] * count)
+                arguments = list(chain.from_iterable(listed[start : start + count]))
+                self.rows(sql.format(values), arguments)
+                start += count
+
     def rows(self, sql: str, arguments: Sequence[Any] = ()) -> list[Any]:
         with plain_errors(self.path):
             return self.connection.execute(sql, arguments).fetchall()
@@ -159,9 +177,15 @@ class Database:
         return rows[0][0] if rows else None
 
     def ids(self, select_id: str, arguments: Sequence[Any] = ()) -> Ids:
-        """A query's `id` column, several times faster than fetching it row by row."""
-        joined = self.value(f"SELECT group_concat(id) FROM ({select_id})", arguments)
-        return np.fromstring(joined or "", np.int64, sep=",")
+        """A query's `id` column."""
+        return self.integers("id", f"({select_id})", arguments).ravel()
+
+    def integers(self, columns: str, source: str, arguments: Sequence[Any] = ()) -> Ids:
+        """The rows of SELECT columns FROM source, several times faster than fetching each."""
+        width = columns.count(",") + 1
+        row = f"concat_ws(',', {columns})" if width > 1 else columns
+        joined = self.value(f"SELECT group_concat({row}) FROM {source}", arguments)
+        return np.fromstring(joined or "", np.int64, sep=",").reshape(-1, width)
 
     def structural_problems(self) -> list[str]:
         found = [line for (line,) in self.rows("PRAGMA integrity_check") if line != "ok"]

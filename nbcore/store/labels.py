@@ -28,4 +28,4 @@ def load(db: Database) -> NDArray[np.void]:
 
 
 def save(db: Database, rows: Iterable[Sequence[float]]) -> None:
-    db.executemany("REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    db.insert("REPLACE INTO labels VALUES {}", rows)

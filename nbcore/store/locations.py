@@ -78,10 +78,8 @@ def folder_id(db: Database, folder: FolderRecord) -> int:
 
 
 def put(db: Database, locations: Iterable[LocationRecord]) -> None:
-    marks = ", ".join("?" * len(LocationRecord._fields))
     updated = ", ".join(f"{name} = excluded.{name}" for name in LocationRecord._fields[2:])
-    sql = f"INSERT INTO locations VALUES ({marks}) ON CONFLICT DO UPDATE SET {updated}"
-    db.executemany(sql, locations)
+    db.insert("INSERT INTO locations VALUES {} ON CONFLICT DO UPDATE SET " + updated, locations)
 
 
 def in_force(db: Database, messages: Iterable[int]) -> list[LocationRecord]:

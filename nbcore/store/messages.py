@@ -78,7 +78,10 @@ class MessageRecord(NamedTuple):
 
     def found(self, arrived: int | None, flags: int) -> "MessageRecord":
         """With what its source adds to what parsing gave."""
-        return self._replace(date=plausible_date(self.date, arrived), flags=self.flags | flags)
+        date = plausible_date(self.date, arrived)
+        return MessageRecord(
+            self.identity, date, self.sender, self.address, self.subject, self.flags | flags
+        )
 
 
 class StoredMessage(NamedTuple):
@@ -91,8 +94,7 @@ def next_id(db: Database) -> int:
 
 
 def add(db: Database, records: Iterable[tuple[int, MessageRecord]]) -> None:
-    rows = [(id, *record) for id, record in records]
-    db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, 0)", rows)
+    db.insert("INSERT INTO messages VALUES {}", [(id, *record, 0) for id, record in records])
 
 
 def update(db: Database, records: Iterable[tuple[int, MessageRecord]]) -> None:
@@ -104,12 +106,13 @@ def update(db: Database, records: Iterable[tuple[int, MessageRecord]]) -> None:
 
 
 def put_bodies(db: Database, bodies: Iterable[tuple[int, bytes]]) -> None:
-    db.executemany("REPLACE INTO bodies VALUES (?, ?)", bodies)
+    db.insert("REPLACE INTO bodies VALUES {}", bodies)
 
 
 def find(db: Database, identities: Iterable[bytes]) -> dict[bytes, StoredMessage]:
-    sql = "SELECT identity, id, flags FROM messages WHERE identity = ?"
-    rows = db.executemany(sql, zip(identities))
+    sql = """SELECT identity, id, flags FROM messages
+             WHERE identity IN (SELECT unhex(value) FROM json_each(?))"""
+    rows = db.rows(sql, [as_json(map(bytes.hex, identities))])
     return {identity: StoredMessage(id, flags) for identity, id, flags in rows}
 
 
@@ -127,6 +130,10 @@ def namesakes(db: Database, record: MessageRecord, only_partial: bool) -> list[S
 def records(db: Database, ids: Iterable[int]) -> dict[int, MessageRecord]:
     sql = f"SELECT id, {', '.join(MessageRecord._fields)} FROM messages WHERE id {AMONG}"
     return {row[0]: MessageRecord(*row[1:]) for row in db.rows(sql, [as_json(ids)])}
+
+
+def flags(db: Database, ids: Iterable[int]) -> dict[int, int]:
+    return dict(db.integers("id, flags", f"messages WHERE id {AMONG}", [as_json(ids)]).tolist())
 
 
 def ids_by_identity(db: Database) -> dict[bytes, int]:
@@ -155,8 +162,8 @@ def ids_with(db: Database, flag: MessageFlag) -> Ids:
     return db.ids("SELECT id FROM messages WHERE flags AND flags & ?", [flag])
 
 
-def add_flags(db: Database, flags: Iterable[tuple[int, int]]) -> None:
-    db.executemany("UPDATE messages SET flags = flags | ?2 WHERE id = ?1", flags)
+def add_flags(db: Database, more: Iterable[tuple[int, int]]) -> None:
+    db.executemany("UPDATE messages SET flags = flags | ?2 WHERE id = ?1", more)
 
 
 def set_flag(db: Database, ids: Iterable[int], flag: MessageFlag, is_set: bool) -> None:

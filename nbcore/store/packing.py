@@ -13,6 +13,7 @@ class _Codecs(threading.local):
     def __init__(self) -> None:
         # The checksum lets `check` find a damaged message.
         self.compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self.light = zstandard.ZstdCompressor(level=-100, write_checksum=True)
         self.decompressor = zstandard.ZstdDecompressor()
 
 
@@ -21,6 +22,11 @@ _codecs = _Codecs()
 
 def pack(data: bytes | memoryview) -> bytes:
     return _codecs.compressor.compress(data)
+
+
+def pack_lightly(data: bytes) -> bytes:
+    """For hashes, which do not compress: only the frame and its checksum are of use."""
+    return _codecs.light.compress(data)
 
 
 def unpack(packed: bytes) -> bytes:

@@ -12,7 +12,7 @@ from nbcore.errors import DamagedLibraryError
 from nbcore.features.vectors import SLOTS, Vector
 from nbcore.mail import Message
 from nbcore.store.database import AMONG, Database, as_json
-from nbcore.store.packing import pack, unpack
+from nbcore.store.packing import pack, pack_lightly, unpack
 
 SCHEMA = """
 CREATE TABLE parsed (
@@ -30,11 +30,11 @@ _DECODER = msgspec.msgpack.Decoder(Message)
 def encode(vector: Vector, message: Message) -> tuple[bytes, bytes]:
     counts = np.bincount(vector.slots >> 16, minlength=len(_UPPER_HALVES))
     halves = np.concatenate((counts, vector.slots), dtype="<u2", casting="unsafe")
-    return pack(halves.tobytes()), pack(msgspec.msgpack.encode(message))
+    return pack_lightly(halves.tobytes()), pack(msgspec.msgpack.encode(message))
 
 
 def put(db: Database, encoded: Iterable[tuple[int, tuple[bytes, bytes]]]) -> None:
-    db.executemany("REPLACE INTO parsed VALUES (?, ?, ?)", [(id, *row) for id, row in encoded])
+    db.insert("REPLACE INTO parsed VALUES {}", [(id, *row) for id, row in encoded])
 
 
 def vectors(db: Database, ids: Sequence[int]) -> dict[int, Vector]:

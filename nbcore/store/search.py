@@ -65,10 +65,10 @@ def as_field(text: str) -> bytes:
 
 
 def add(db: Database, texts: Sequence[tuple[int, Texts]]) -> None:
+    # Row by row, since the index writes a segment whenever a statement of several rows begins.
     sql = "INSERT INTO search (rowid, sender, subject, body) VALUES (?, ?, ?, ?)"
     db.executemany(sql, [(id, *each.words) for id, each in texts])
-    sql = "REPLACE INTO search_fields VALUES (?, ?, ?, ?, ?)"
-    db.executemany(sql, [(id, *each.fields) for id, each in texts])
+    db.insert("REPLACE INTO search_fields VALUES {}", [(id, *each.fields) for id, each in texts])
     grouping.put(db, [(id, each.keys) for id, each in texts])
 
 

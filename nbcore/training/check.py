@@ -10,7 +10,7 @@ from nbcore.models.naive_bayes import Vocabulary
 from nbcore.models.table import Contribution, FeatureTable
 from nbcore.results import Progress
 from nbcore.state.library_state import LibraryState
-from nbcore.store import messages, parsed, search, words
+from nbcore.store import messages, parsed, search, waiting_words, words
 from nbcore.store.packing import unpack
 from nbcore.training.trainer import read_stored
 
@@ -45,7 +45,7 @@ def _recount(state: LibraryState, progress: Progress) -> Iterator[str]:
     db, labels = state.db, state.labels
     labelled = np.flatnonzero(labels.sign).tolist()
     table, done = FeatureTable(), 0
-    stored, (waiting, joined) = words.everything(db), words.waiting(db)
+    stored, (waiting, joined) = words.everything(db), waiting_words.total(waiting_words.oldest(db))
     differences = [WordCounts(each.words, -each.counts) for each in (stored, waiting)]
     for ids, vectors, bag in read_stored(state, labelled):
         for id, vector in zip(ids, vectors, strict=True):

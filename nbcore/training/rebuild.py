@@ -6,7 +6,16 @@ from nbcore.parsing.queue import parse_all
 from nbcore.results import Change, Progress
 from nbcore.state.labels import LabelState
 from nbcore.state.library_state import LibraryState
-from nbcore.store import locations, messages, parsed, search, senders, settings, words
+from nbcore.store import (
+    locations,
+    messages,
+    parsed,
+    search,
+    senders,
+    settings,
+    waiting_words,
+    words,
+)
 from nbcore.store.messages import SOURCE_FLAGS
 from nbcore.store.packing import unpack
 from nbcore.training.trainer import Trainer
@@ -38,7 +47,7 @@ def rebuild(state: LibraryState, trainer: Trainer, progress: Progress) -> None:
             labels[id] = LabelState()
         trainer.count(targets, batch.vectors, batch.words, in_bulk=True)
         progress(done := done + len(ids), len(stored))
-    words.settle(db)
+    waiting_words.settle(db)
     state.save_labels()
     state.save_checkpoint()
     settings.put(db, "features", FEATURES_VERSION)

@@ -9,11 +9,8 @@ from nbcore.parsing.batch import batches
 from nbcore.results import Progress, no_progress
 from nbcore.state.labels import LabelState
 from nbcore.state.library_state import LibraryState
-from nbcore.store import parsed, words
+from nbcore.store import parsed, waiting_words, words
 from nbcore.training.solver import FEW_LABELS, Solver
-
-# A bound on the memory that settling their words takes.
-MOST_BATCHES_WAITING = 48
 
 
 class Trainer:
@@ -46,7 +43,7 @@ class Trainer:
     ) -> dict[int, Vector]:
         """Change the counts for a batch, and return the messages whose label changed.
 
-        In bulk, words that are only added wait for `words.settle`.
+        In bulk, the words wait for `waiting_words.settle`.
         """
         labels = self._state.labels
         spam, ham = [0] * len(targets), [0] * len(targets)
@@ -62,12 +59,12 @@ class Trainer:
                     ham[number] = (new.sign < 0) - (was < 0)
         if relabelled:
             # What is taken away may still be waiting, and no count may go below 0.
-            if not in_bulk and min(spam + ham) < 0:
-                words.settle(self._db)
-            add = words.defer if in_bulk else words.add
+            waiting = waiting_words.size(self._db)
+            must_wait = in_bulk or (waiting and min(spam + ham) < 0)
+            add = waiting_words.add if must_wait else words.add
             add(self._db, bag.counts(spam, ham), (sum(spam), sum(ham)))
-            if in_bulk and words.batches_waiting(self._db) > MOST_BATCHES_WAITING:
-                words.settle(self._db)
+            if in_bulk and waiting > waiting_words.MOST_BYTES:
+                waiting_words.settle(self._db)
         return relabelled
 
     def _judged(self, id: int, target: LabelState) -> LabelState:
@@ -99,7 +96,7 @@ class Trainer:
             yield self.count([(id, targets[id]) for id in ids], batch, bag, in_bulk)
             progress(done := done + len(ids), len(relabelled))
         if in_bulk and takes_away:
-            words.settle(self._db)
+            waiting_words.settle(self._db)
 
 
 def read_stored(
