@@ -26,8 +26,9 @@ Without = AbstractContextManager[Any]
 
 
 def without_groups(*groups: int) -> Without:
-    lengths = [(0.0, 0) if group in groups else each for group, each in enumerate(table._GROUPS)]
-    return patch.object(table, "_GROUPS", lengths)
+    lengths = table._LENGTHS.copy()
+    lengths[list(groups)] = 0
+    return patch.object(table, "_LENGTHS", lengths)
 
 
 PARTS: dict[str, Without] = {

@@ -5,11 +5,12 @@ minimum, each weight is the feature's trust times the table's sum. docs/models.m
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 import numpy as np
 
-from nbcore.models.table import Contribution, FeatureRows, Numbers
+from nbcore.features.vectors import Vector
+from nbcore.models.table import FeatureRows, FeatureTable, Numbers
 
 C = 1e13
 # Each message acts as if it had a feature of its own, which bounds what a wrong label can do.
@@ -36,19 +37,32 @@ def feature_weights(rows: FeatureRows) -> Numbers:
     return weights
 
 
-def scores_and_reaches(rows: FeatureRows) -> Iterator[tuple[float, float]]:
-    """For each message: its score, and what a coefficient of 1 would add to that."""
-    trusted = trust(rows)
-    trusted *= rows.values
-    scores, reaches = (
-        np.add.reduceat(trusted * each, rows.starts).tolist() for each in (rows.sums, rows.values)
-    )
-    return zip(scores, reaches, strict=True)
+class Scores:
+    """A few messages' scores, which can be followed while coefficients change and counts do not."""
+
+    def __init__(self, table: FeatureTable, vectors: Sequence[Vector]) -> None:
+        self._table = table
+        self._rows = rows = table.read(vectors)
+        self._trusted = trust(rows)
+        self._trusted *= rows.values
+        self.at_first = self._totals(rows.sums)
+        self.reaches = self._totals(rows.values)  # what a coefficient of 1 adds to each score
+        self._bounds: list[int] = [*rows.starts.tolist(), len(rows.slots)]
+
+    def now(self, number: int) -> float:
+        own = slice(self._bounds[number], self._bounds[number + 1])
+        weights = self._table.sums(self._rows.slots[own])
+        weights *= self._trusted[own]
+        return float(np.add.reduce(weights))
+
+    def _totals(self, numbers: Numbers) -> list[float]:
+        totals: list[float] = np.add.reduceat(self._trusted * numbers, self._rows.starts).tolist()
+        return totals
 
 
-def best_coefficient(contribution: Contribution, score: float, reach: float) -> float:
+def best_coefficient(sign: int, coefficient: float, score: float, reach: float) -> float:
     """The one that is best for a message while all the others stay as they are."""
-    others = contribution.sign * score - contribution.coefficient * reach
+    others = sign * score - coefficient * reach
     stretch = math.sqrt(reach + STRETCH)
     margin, growth = stretch * others, stretch**2 * (reach + OWN_FEATURE)
     smallest_step = TOLERANCE / (reach * stretch)
@@ -57,9 +71,7 @@ def best_coefficient(contribution: Contribution, score: float, reach: float) -> 
     best = stretch * _solve(margin, growth)
     if best < smallest_step:
         return 0.0
-    return (
-        contribution.coefficient if abs(best - contribution.coefficient) < smallest_step else best
-    )
+    return coefficient if abs(best - coefficient) < smallest_step else best
 
 
 def _solve(margin: float, growth: float) -> float:

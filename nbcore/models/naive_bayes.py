@@ -30,11 +30,13 @@ class Vocabulary:
     @cached_property
     def all_absent(self) -> float:
         """The Bernoulli log-ratio of a message that holds no known word."""
-        spam, ham = (
-            math.fsum(words * math.log1p(-(n + 1) / (total + 2)) for n, words in histogram.items())
-            for histogram, total in zip(self.histograms, self.messages, strict=True)
-        )
+        spam, ham = map(_log_chance_of_none, self.histograms, self.messages)
         return spam - ham
+
+
+def _log_chance_of_none(histogram: dict[int, int], messages: int) -> float:
+    seen_in, words = (np.fromiter(each, np.int64) for each in (histogram, histogram.values()))
+    return math.fsum((words * np.log1p(-(seen_in + 1) / (messages + 2))).tolist())
 
 
 def multinomial_weights(counts: Counts, vocabulary: Vocabulary) -> Weights:

@@ -5,7 +5,6 @@ messages, of sign x coefficient x the feature's value. The sum is in fixed point
 be taken out exactly, in any order.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,13 +18,13 @@ _FIXED_POINT = 1 << 16
 # For each group of features: its length, and how many it is taken to have besides its own. That
 # keeps a head of only a few lines from counting as much as a full one.
 _GROUPS = ((1.0, 0), (0.4, 0), (1.2, 0), (0.55, 0), (1.7, 100), (1.7, 100), (1.2, 0))
-_WEIGHTLESS = [0.0] * (GROUPS - len(_GROUPS))
+_LENGTHS, _BESIDES = np.array(_GROUPS + ((0.0, 0),) * (GROUPS - len(_GROUPS))).T
 # Of one campaign, only so many copies count towards the size of their class.
 _COPIES_COUNTED = 3
 # A fourth, unused number keeps each row within one cache line. Fetching rows is the main cost.
 _SPAM, _HAM, _SUM, _COLUMNS = 0, 1, 2, 4
 # Enough to spread numpy's overhead, and few enough for the arrays to stay in cache.
-_READ_AT_ONCE = 24
+READ_AT_ONCE = 12
 
 Numbers = NDArray[np.float32]
 
@@ -58,6 +57,7 @@ _WITH_COEFFICIENT, _HARD, _DISTINCT = map(
 class FeatureRows(NamedTuple):
     """The table's numbers for the features of some messages, one message after another."""
 
+    slots: NDArray[np.intp]
     spam: Numbers
     ham: Numbers
     sums: Numbers
@@ -69,9 +69,9 @@ class FeatureRows(NamedTuple):
         return np.add.reduceat(numbers.astype(np.float64), self.starts)
 
 
-def _group_values(sizes: Sequence[int]) -> list[float]:
-    groups = zip(_GROUPS, sizes, strict=False)
-    return [length / math.sqrt(size + more or 1) for (length, more), size in groups] + _WEIGHTLESS
+def _group_values(sizes: NDArray[np.int64]) -> NDArray[np.float64]:
+    values: NDArray[np.float64] = _LENGTHS / np.sqrt(np.maximum(sizes + _BESIDES, 1))
+    return values
 
 
 class FeatureTable:
@@ -80,19 +80,23 @@ class FeatureTable:
         self.rows = np.zeros((SLOTS, _COLUMNS), np.int32)
 
     def read(self, vectors: Sequence[Vector]) -> FeatureRows:
-        rows = self.rows.take(np.concatenate([each.slots for each in vectors], dtype=np.intp), 0)
-        spam, ham, sums = (rows[:, column].astype(np.float32) for column in (_SPAM, _HAM, _SUM))
+        slots = np.concatenate([each.slots for each in vectors], dtype=np.intp)
+        spam, ham, sums = self.rows.take(slots, 0).T[: _SUM + 1].astype(np.float32, order="C")
         sums *= 1 / _FIXED_POINT
         sizes = np.array([each.sizes for each in vectors])
-        values = np.array([_group_values(each.sizes) for each in vectors], np.float32)
+        values = _group_values(sizes).astype(np.float32).repeat(sizes.ravel())
         lengths = sizes.sum(axis=1)
-        starts = lengths.cumsum() - lengths
-        return FeatureRows(spam, ham, sums, values.repeat(sizes.ravel()), sizes, starts)
+        return FeatureRows(slots, spam, ham, sums, values, sizes, lengths.cumsum() - lengths)
+
+    def sums(self, slots: NDArray[np.intp]) -> Numbers:
+        sums = self.rows.ravel().take(slots * _COLUMNS + _SUM).astype(np.float32)
+        sums *= 1 / _FIXED_POINT
+        return sums
 
     def read_in_chunks(self, vectors: Sequence[Vector]) -> Iterator[FeatureRows]:
         """The same for any number of messages, a few at a time."""
-        for start in range(0, len(vectors), _READ_AT_ONCE):
-            yield self.read(vectors[start : start + _READ_AT_ONCE])
+        for start in range(0, len(vectors), READ_AT_ONCE):
+            yield self.read(vectors[start : start + READ_AT_ONCE])
 
     def ham_senders(self) -> list[int]:
         """For each kind of mail: how many senders and lists its ham has come from."""
@@ -114,9 +118,10 @@ class FeatureTable:
         self.totals = Totals._make(totals)
         before, after = old.sign * old.coefficient, new.sign * new.coefficient
         if before != after:
-            values = [value * _FIXED_POINT for value in _group_values(vector.sizes)]
-            moves = np.array([round(v * after) - round(v * before) for v in values], np.int32)
-            np.add.at(self.rows[:, _SUM], slots, moves.repeat(vector.sizes))
+            sizes = np.array(vector.sizes)
+            values = _group_values(sizes) * _FIXED_POINT
+            moves = (np.rint(values * after) - np.rint(values * before)).astype(np.int32)
+            np.add.at(self.rows[:, _SUM], slots, moves.repeat(sizes))
 
     def _count(self, slots: NDArray[np.intp], sign: int, change: int, totals: list[int]) -> None:
         """A message joins a class, or leaves it, as the last copy of its campaign."""

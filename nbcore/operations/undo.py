@@ -71,7 +71,7 @@ def _labels_to_reach(core: Core, action: int, redo: bool) -> dict[int, LabelStat
         now = targets.get(id) or labels[id]
         if left[:2] == reached[:2]:  # only its coefficient changed
             if now.sign == reached.sign:
-                targets[id] = now._replace(coefficient=reached.coefficient)
+                targets[id] = now.weighted(reached.coefficient)
         # A click that only confirmed a label is on no stack, and stays.
         elif now.origin < Rank.CLICK or Rank.CLICK in (left.origin, reached.origin):
             targets[id] = reached

@@ -37,6 +37,9 @@ class LabelState(NamedTuple):
     def contribution(self) -> Contribution:
         return Contribution(self.sign, self.coefficient, self.hard)
 
+    def weighted(self, coefficient: float) -> "LabelState":
+        return LabelState(self.sign, self.origin, coefficient, self.hard)
+
     def labelled(self, sign: int, origin: int) -> "LabelState":
         if sign == self.sign:
             return LabelState(sign, origin, self.coefficient, self.hard)

@@ -1,18 +1,16 @@
 """The word table: exact counts of whole words, in a form that a person can query."""
 
-import json
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.features.tokens import SPELLING, WORD_BYTES
 from nbcore.features.words import WordCounts
 from nbcore.models.naive_bayes import Counts, Vocabulary
-from nbcore.store import settings
 from nbcore.store.database import AMONG, Database, as_json
 
 SCHEMA = """
@@ -44,7 +42,7 @@ def vocabulary(db: Database) -> Vocabulary:
 def _read_vocabulary(stored: str | None) -> Vocabulary:
     if stored is None:
         return Vocabulary()
-    messages, occurrences, (spam, ham) = json.loads(stored)
+    messages, occurrences, (spam, ham) = msgspec.json.decode(stored)
     return Vocabulary(tuple(messages), tuple(occurrences), (dict(spam), dict(ham)))
 
 
@@ -91,16 +89,19 @@ def add(db: Database, gain: WordCounts, joined: tuple[int, int]) -> None:
         db.execute(f"DELETE FROM words WHERE word {AMONG}", [as_json(unused)])
 
     old = vocabulary(db)
-    histograms = [Counter(each) for each in old.histograms]
-    for messages, change in ((before[:, 2:], -1), (after[:, 2:], 1)):
-        for total, column in zip(histograms, messages[messages.any(axis=1)].T, strict=True):
-            total.update({value: change * times for value, times in histogram(column).items()})
+    histograms = [each.copy() for each in old.histograms]
+    for used, change in ((before[before.any(axis=1)], -1), (after[is_used], 1)):
+        for total, column in zip(histograms, used.T[2:], strict=True):
+            for value, times in histogram(column).items():
+                total[value] = total.get(value, 0) + change * times
     totals = [
         np.add(old.messages, joined).tolist(),
         np.add(old.occurrences, counts[:, :2].sum(axis=0)).tolist(),
-        [list((+each).items()) for each in histograms],
+        [[pair for pair in each.items() if pair[1] > 0] for each in histograms],
     ]
-    settings.put(db, "vocabulary", totals)
+    # The histograms have thousands of entries, for which `settings` is too slow for a click.
+    stored = msgspec.json.encode(totals).decode()
+    db.execute("REPLACE INTO settings VALUES ('vocabulary', ?)", [stored])
 
 
 def in_order(gain: WordCounts) -> WordCounts:

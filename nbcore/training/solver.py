@@ -1,13 +1,13 @@
 """Decides which labelled messages have their coefficients updated, and when."""
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import compress
 
 import numpy as np
 
 from nbcore.features.vectors import Vector
 from nbcore.models import logistic
-from nbcore.models.table import Contribution
+from nbcore.models.table import READ_AT_ONCE
 from nbcore.state.library_state import LibraryState
 from nbcore.store.database import Ids
 
@@ -85,24 +85,23 @@ class Solver:
     def _update(self, vectors: Mapping[int, Vector]) -> int:
         """One dual coordinate update each. Returns how many of the messages moved the weights."""
         labels, table = self._state.labels, self._state.table
-        ids = [id for id in vectors if labels.sign[id]]
+        ids = list(compress(vectors, labels.sign[list(vectors)].tolist()))
         labels.note_update(ids, table.totals.spam, table.totals.ham)
-        # Most have no coefficient and need none, which is quicker to see for many at once.
-        resting = [id for id in ids if not labels.coefficient[id]]
-        chunks = table.read_in_chunks([vectors[id] for id in resting])
-        looks = chain.from_iterable(map(logistic.scores_and_reaches, chunks))
-        settled = {
-            id
-            for id, look in zip(resting, looks, strict=True)
-            if not logistic.best_coefficient(Contribution(labels.sign.item(id)), *look)
-        }
-        moved = 0
-        for id in [id for id in ids if id not in settled]:
-            old, vector = labels[id], vectors[id]
-            (look,) = logistic.scores_and_reaches(table.read([vector]))
-            coefficient = logistic.best_coefficient(old.contribution, *look)
-            if coefficient != old.coefficient:
-                self._state.set_label(id, vector, old._replace(coefficient=coefficient))
+        chunks = (ids[start : start + READ_AT_ONCE] for start in range(0, len(ids), READ_AT_ONCE))
+        return sum(self._update_few(some, [vectors[id] for id in some]) for some in chunks)
+
+    def _update_few(self, ids: list[int], vectors: list[Vector]) -> int:
+        labels, moved = self._state.labels, 0
+        scores = logistic.Scores(self._state.table, vectors)
+        for number, id in enumerate(ids):
+            sign, old = labels.sign.item(id), labels.coefficient.item(id)
+            reach = scores.reaches[number]
+            new = logistic.best_coefficient(sign, old, scores.at_first[number], reach)
+            # Most have no coefficient and need none, and those are not worth a second look.
+            if moved and (old or new):
+                new = logistic.best_coefficient(sign, old, scores.now(number), reach)
+            if new != old:
+                self._state.set_label(id, vectors[number], labels[id].weighted(new))
                 moved += 1
         return moved
 

@@ -81,10 +81,12 @@ def test_repeated_steps_reach_the_optimum(vectors, optimum, monkeypatch):
     for sweep in range(12):
         for number in random.Random(sweep).sample(range(LABELLED), LABELLED):
             old = lessons[number]
-            (look,) = logistic.scores_and_reaches(table.read([vectors[number]]))
-            lessons[number] = old._replace(coefficient=logistic.best_coefficient(old, *look))
+            scores = logistic.Scores(table, [vectors[number]])
+            assert scores.now(0) == pytest.approx(scores.at_first[0], abs=1e-4)
+            look = old.sign, old.coefficient, scores.at_first[0], scores.reaches[0]
+            lessons[number] = old._replace(coefficient=logistic.best_coefficient(*look))
             table.change(vectors[number], old, lessons[number])
-        scores = [score for score, _ in logistic.scores_and_reaches(table.read(vectors))]
+        scores = logistic.Scores(table, vectors).at_first
         distances.append(distance(scores, optimum))
     assert distances[0] > distances[3] > distances[-1]
     assert distances[-1] < 0.001
