@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from nbcore import default_library_path
-from nbcore.parsing import WORKER_FLAG
+from nbcore.parsing import WORKER_FLAG, collect_seldom
 
 
 def main() -> None:
@@ -15,18 +15,17 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Nothing here multiplies matrices, and starting OpenBLAS's threads would slow every command.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if not sys.argv[1:]:  # the usual launch need not load the commands first
+        sys.exit(_open_window(default_library_path()))
+    gc.disable()  # loading makes no garbage, and looking for some slows a short command
     if sys.argv[1:] == [WORKER_FLAG]:
         from nbcore.parsing.workers import serve
 
         serve()
-    elif not sys.argv[1:]:  # the usual launch need not load the commands first
-        sys.exit(_open_window(default_library_path()))
     else:
-        gc.disable()  # loading makes no garbage, and looking for some slows a short command
         from nbcore.cli.main import run
 
-        gc.freeze()
-        gc.enable()
+        collect_seldom()
         run(_open_window)
 
 

@@ -9,9 +9,8 @@ from typing import Any, Self, TypeVar, get_args
 
 import numpy as np
 
-from nbcore import query, steps
+from nbcore import query, sources, steps
 from nbcore.errors import DamagedLibraryError, HamlightError, LimitError
-from nbcore.export.exporting import export
 from nbcore.features.analysed import AnalysedMessage
 from nbcore.features.provenance import Provenance
 from nbcore.features.vectors import vectors_of
@@ -68,7 +67,7 @@ from nbcore.scoring import spot_check
 from nbcore.scoring.doubts import unlearned
 from nbcore.scoring.history import sender_history
 from nbcore.scoring.unsubscribing import safe_address
-from nbcore.sources import RawMessage, find_folders
+from nbcore.sources import RawMessage
 from nbcore.state.labels import LABELS
 from nbcore.steps import Steps
 from nbcore.store import backups, journal, messages, parsed, predictions, schema
@@ -158,7 +157,11 @@ class Library:
         progress: Progress = no_progress,
     ) -> ImportSummary:
         """Add files and folders, and learn what is labelled. Progress is in bytes."""
-        return self._run(self.import_steps(paths, label, folder_labels=folder_labels), progress)
+        _require_one_of(label, ImportLabel)
+        work = importing.import_paths(
+            self._core, _listed(paths), label, folder_labels, is_alone=True
+        )
+        return self._run(work, progress)
 
     def import_steps(
         self,
@@ -201,6 +204,8 @@ class Library:
         progress: Progress = no_progress,
     ) -> int:
         """Write messages other than stubs as an mbox, a Maildir or .eml files, and count them."""
+        from nbcore.export.exporting import export  # seldom needed, and slow to load
+
         _require_one_of(kind, ExportFormat)
         ids, report = list(dict.fromkeys(map(int, ids))), self._core.guard(progress)
 
@@ -442,7 +447,7 @@ class Library:
     def classify_paths(
         self, paths: Iterable[str | Path], model: ModelName = "combined"
     ) -> Iterator[Score | Skipped]:
-        folders, skipped = find_folders(_listed(paths))
+        folders, skipped = sources.find_folders(_listed(paths))
         return self.classify_all(chain(skipped, *(folder.read() for folder in folders)), model)
 
     def classify_all(

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nbcore import evaluation, recovery
+from nbcore import recovery, sources
 from nbcore.cli.common import (
     JsonOption,
     ModelOption,
@@ -24,7 +24,7 @@ from nbcore.cli.common import (
 )
 from nbcore.errors import DamagedLibraryError, SourceError
 from nbcore.results import WARNINGS, Explanation, Order, Row, Score, Skipped, View, fields_of
-from nbcore.sources import RawMessage, find_folders, read_stream
+from nbcore.sources import RawMessage
 
 _EVIDENCE_SHOWN = 20
 
@@ -66,7 +66,7 @@ def classify(
         if paths and paths != [Path("-")]:
             results = library.classify_paths(paths, model)
         else:
-            results = library.classify_all(read_stream(sys.stdin.buffer.read()), model)
+            results = library.classify_all(sources.read_stream(sys.stdin.buffer.read()), model)
         for result in results:
             if isinstance(result, Skipped):
                 report_skipped(result)
@@ -145,6 +145,8 @@ def check(
 
 def evaluate(index: Path, model: ModelOption = "combined") -> None:
     """From an empty model, score each message of an index and then learn its label."""
+    from nbcore import evaluation
+
     for entry, score in evaluation.evaluate(index, model):
         print(entry.path, entry.label, repr(score.log_odds), score.verdict)
 
@@ -172,7 +174,7 @@ def _warned(score: Score) -> str:
 
 
 def _only_message(path: str) -> RawMessage:
-    folders, skipped = find_folders([path])
+    folders, skipped = sources.find_folders([path])
     items = list(islice((item for folder in folders for item in folder.read()), 2)) or skipped
     if len(items) != 1:
         raise SourceError(f"{path} does not hold exactly one message. Import it, and give an id.")

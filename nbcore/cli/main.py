@@ -3,67 +3,69 @@
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from nbcore import default_library_path
-from nbcore.cli import (
-    accounts,
-    backups,
-    delivering,
-    inspecting,
-    labelling,
-    rules,
-    senders,
-    syncing,
-    textbook,
-    thunderbird,
-    watches,
-)
 from nbcore.cli.common import inert
 from nbcore.cli.streams import exit_if_pipe_closed, set_up_streams
 from nbcore.errors import DamagedLibraryError, HamlightError
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "import": labelling.import_mail,
-    "list": inspecting.list_messages,
-    "senders": senders.senders,
-    "mark": labelling.mark,
-    "confirm": labelling.confirm,
-    "undo": labelling.undo,
-    "redo": labelling.redo,
-    "delete": labelling.delete,
-    "remove": labelling.remove,
-    "reset": labelling.reset,
-    "caution": labelling.caution,
-    "classify": inspecting.classify,
-    "explain": inspecting.explain,
-    "stats": inspecting.stats,
-    "check": inspecting.check,
-    "filter": delivering.filter_message,
-    "export": delivering.export,
-    "sync": syncing.sync,
-    "status": syncing.status,
-    "backup": backups.backup,
-    "restore": backups.restore,
-    "recover": backups.recover,
-    "backups": backups.backups,
-    "restore-labels": backups.restore_labels,
-    "evaluate": inspecting.evaluate,
-    "textbook": textbook.textbook,
+# Each is a function or a group of commands, in a module of this package.
+_COMMANDS = {
+    "import": "labelling.import_mail",
+    "list": "inspecting.list_messages",
+    "senders": "senders.senders",
+    "mark": "labelling.mark",
+    "confirm": "labelling.confirm",
+    "undo": "labelling.undo",
+    "redo": "labelling.redo",
+    "delete": "labelling.delete",
+    "remove": "labelling.remove",
+    "reset": "labelling.reset",
+    "caution": "labelling.caution",
+    "classify": "inspecting.classify",
+    "explain": "inspecting.explain",
+    "stats": "inspecting.stats",
+    "check": "inspecting.check",
+    "filter": "delivering.filter_message",
+    "export": "delivering.export",
+    "sync": "syncing.sync",
+    "status": "syncing.status",
+    "backup": "backups.backup",
+    "restore": "backups.restore",
+    "recover": "backups.recover",
+    "backups": "backups.backups",
+    "restore-labels": "backups.restore_labels",
+    "evaluate": "inspecting.evaluate",
+    "textbook": "textbook.textbook",
+    "account": "accounts.account",
+    "watch": "watches.watch",
+    "rule": "rules.rule",
+    "thunderbird": "thunderbird.thunderbird",
 }
+
+
+def _commands_needed(arguments: list[str]) -> list[str]:
+    """Only the one that is plainly asked for, since setting up all of them would slow it."""
+    named = arguments[2:3] if arguments[:1] == ["--library"] else arguments[:1]
+    return named if named and named[0] in _COMMANDS else list(_COMMANDS)
 
 
 def run(open_window: Callable[[Path, bool], int]) -> None:
     """Run the command in `sys.argv` and exit. With none, open the window."""
     # A crash report must not show local variables, which hold mail.
     cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    for name, command in _COMMANDS.items():
-        cli.command(name)(command)
-    for group in (accounts.account, watches.watch, rules.rule, thunderbird.thunderbird):
-        cli.add_typer(group)
+    for name in _commands_needed(sys.argv[1:]):
+        module, _, attribute = _COMMANDS[name].partition(".")
+        command = getattr(import_module(f"nbcore.cli.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            cli.add_typer(command)
+        else:
+            cli.command(name)(command)
 
     @cli.callback(invoke_without_command=True)
     def hamlight(
@@ -90,7 +92,9 @@ def run(open_window: Callable[[Path, bool], int]) -> None:
     try:
         cli(prog_name="hamlight")
     except DamagedLibraryError as error:
-        sys.exit(f"hamlight: {inert(str(error))} {backups.WAY_OUT}")
+        from nbcore.cli.backups import WAY_OUT
+
+        sys.exit(f"hamlight: {inert(str(error))} {WAY_OUT}")
     except HamlightError as error:
         sys.exit(f"hamlight: {inert(str(error))}")
     except OSError as error:

@@ -15,10 +15,9 @@ from nbcore.imap.folders import INBOX, RemoteFolder, choose_folders
 from nbcore.imap.signin import plain_errors, sign_in
 from nbcore.imap.stubs import pieces_of
 from nbcore.results import Skipped
+from nbcore.sources import MOVED_KEYWORD
 from nbcore.sources.roles import readable_name
 
-# Travels with mail that was moved on a verdict, so that no other library learns from it either.
-_MOVED_KEYWORD = "HamlightMoved"
 # Keywords such as $NotJunk are no label, since filters set them as well as people.
 STARRED = "OR ANSWERED FLAGGED"
 
@@ -191,7 +190,7 @@ class Connection:
     def set_moved_keyword(self, uids: Sequence[int], present: bool) -> None:
         if self._keeps_keywords:
             with _unless_refused():
-                self._set_flag(uids, _MOVED_KEYWORD.encode(), present)
+                self._set_flag(uids, MOVED_KEYWORD.encode(), present)
 
     def move(self, uids: Sequence[int], target: str) -> None:
         if self.offers("MOVE"):
@@ -280,7 +279,7 @@ def _summary(uid: int, item: dict[bytes, Any]) -> Summary:
     arrived = int(date.timestamp()) if date else None
     fingerprint = str(item.get(b"X-GM-MSGID") or f"{arrived} {size}")
     is_starred = ANSWERED in flags or FLAGGED in flags
-    was_moved = _MOVED_KEYWORD.lower().encode() in [
+    was_moved = MOVED_KEYWORD.lower().encode() in [
         flag.lower() for flag in flags if isinstance(flag, bytes)
     ]
     return Summary(uid, size, arrived, fingerprint, SEEN in flags, is_starred, was_moved)

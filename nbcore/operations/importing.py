@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from nbcore import steps
+from nbcore import sources, steps
 from nbcore.errors import CancelledError
 from nbcore.operations import receiving, undo, upkeep
 from nbcore.operations.batch_writer import Arrival, BatchWriter, Tally
@@ -14,7 +14,7 @@ from nbcore.operations.claims import claim_of
 from nbcore.operations.core import Core
 from nbcore.parsing.batch import Work, parse_batch
 from nbcore.results import ImportLabel, ImportSummary, Skipped
-from nbcore.sources import Folder, RawMessage, find_folders, is_stamped
+from nbcore.sources import Folder, RawMessage, is_stamped
 from nbcore.steps import Steps
 from nbcore.store import files, locations
 from nbcore.store.locations import FolderRecord
@@ -26,9 +26,13 @@ _DISK_PER_BYTE, _DISK_SPARE = 0.9, 16 << 20
 
 
 def import_paths(
-    core: Core, paths: Iterable[str | Path], label: ImportLabel, folder_labels: FolderLabels
+    core: Core,
+    paths: Iterable[str | Path],
+    label: ImportLabel,
+    folder_labels: FolderLabels,
+    is_alone: bool = False,
 ) -> Steps[ImportSummary]:
-    """Progress is in bytes."""
+    """Progress is in bytes. If it `is_alone`, no click waits for a step, so steps may be long."""
     tally = Tally()
     done = total = 0
 
@@ -37,7 +41,8 @@ def import_paths(
         done = min(done + sum(each.message.size for each in arrivals), total)
 
     try:
-        folders, tally.summary.skipped = yield from steps.on_thread(partial(find_folders, paths))
+        finding = partial(sources.find_folders, paths)
+        folders, tally.summary.skipped = yield from steps.on_thread(finding)
         chosen = [(folder, folder_labels.get(folder.key, label)) for folder in folders]
         plan = [(folder, choice) for folder, choice in chosen if choice != "skip"]
         total = sum(folder.size for folder, _ in plan)
@@ -48,7 +53,7 @@ def import_paths(
         with core.change():
             action = undo.begin(core, "import")
         arrivals = _arrivals(plan, held, tally.summary.skipped)
-        work = receiving.receive(core, arrivals, tally, stored, action)
+        work = receiving.receive(core, arrivals, tally, stored, action, is_alone)
         yield from steps.reporting(work, lambda: (done, total))
         yield total, total
         yield from steps.reporting(receiving.finish(core, action), lambda: (total, total))

@@ -1,8 +1,9 @@
 """Decides what moves. It goes by how things stand, so a label made offline acts later, once."""
 
 from collections.abc import Iterable, Sequence
-from statistics import median
 from typing import NamedTuple
+
+import numpy as np
 
 from nbcore.account_values import INTO_JUNK, Reason
 from nbcore.operations.core import Core
@@ -115,6 +116,6 @@ def _is_burst(core: Core, account: int, planned: Sequence[PlannedMove]) -> bool:
         return False
     # The first day cleared a backlog, so it says nothing of a usual one.
     _, *days = moves.verdicts_by_age(core.db, account).items() or [(0, 0)]
-    usual = median([count for age, count in days if 0 < age <= _USUAL_DAYS] or [0])
+    usual = np.median([count for age, count in days if 0 < age <= _USUAL_DAYS] or [0])
     today = new + moves.unapproved_today(core.db, account)
     return bool(today > max(BURST_FLOOR, BURST_FACTOR * usual))

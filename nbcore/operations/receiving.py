@@ -11,10 +11,13 @@ from nbcore.operations import upkeep
 from nbcore.operations.batch_writer import Arrival, BatchWriter, Tally
 from nbcore.operations.core import Core
 from nbcore.operations.deduplicator import PARTIAL
-from nbcore.parsing.batch import ParsedBatch, Work, batches, parse_batch
+from nbcore.parsing.batch import BATCH_MESSAGES, ParsedBatch, Work, batches, parse_batch
 from nbcore.parsing.queue import ParseQueue
 from nbcore.steps import Steps
 from nbcore.store import flushing, identities, journal, messages, settings
+
+# Larger batches are a little quicker, but a click may have to wait for one to be stored.
+_MESSAGES_A_STEP = 80
 
 # Runs inside each batch's transaction, with its arrivals and each one's (message, folder).
 Stored = Callable[[Sequence[Arrival], Sequence[tuple[int, int]]], None]
@@ -22,10 +25,16 @@ _Numbered = tuple[list[Arrival], list[int | None]]
 
 
 def receive(
-    core: Core, arrivals: Iterable[Arrival], tally: Tally, stored: Stored, action: int = 0
+    core: Core,
+    arrivals: Iterable[Arrival],
+    tally: Tally,
+    stored: Stored,
+    action: int = 0,
+    is_alone: bool = False,
 ) -> Steps[None]:
     """`arrivals` is read on another thread, so it must not use the library."""
-    stream = batches(arrivals, lambda each: len(each.message.raw))
+    most = BATCH_MESSAGES if is_alone else _MESSAGES_A_STEP
+    stream = batches(arrivals, lambda each: len(each.message.raw), most)
     with closing(ParseQueue[_Numbered]()) as queue, flushing.in_background(core.db) as flush:
         is_read = False
         while not is_read or queue:

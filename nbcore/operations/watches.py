@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 
-from nbcore import steps
+from nbcore import sources, steps
 from nbcore.account_values import SyncSummary
 from nbcore.errors import HamlightError, SourceError
 from nbcore.operations import receiving
@@ -16,9 +16,8 @@ from nbcore.operations.claims import claim_of
 from nbcore.operations.core import Core
 from nbcore.operations.importing import folder_record
 from nbcore.results import Change, ImportLabel, Progress, Skipped, Watch, no_progress
-from nbcore.sources import Folder, find_folders
+from nbcore.sources import Folder
 from nbcore.sources.folder import printable
-from nbcore.sources.sidecars import index_of
 from nbcore.steps import Steps
 from nbcore.store import locations, watches
 from nbcore.store.watches import WatchedFolder
@@ -71,7 +70,8 @@ class Watches:
         tally = Tally()
         skipped = tally.summary.skipped
         try:
-            folders, passed_over = yield from steps.on_thread(partial(find_folders, [watch.path]))
+            finding = partial(sources.find_folders, [watch.path])
+            folders, passed_over = yield from steps.on_thread(finding)
         except SourceError as error:
             folders, passed_over = [], [Skipped(printable(watch.path), str(error))]
         skipped += passed_over
@@ -85,7 +85,7 @@ class Watches:
     def paths_to_observe(self, watch: Watch) -> set[str]:
         """The files and directories whose changes can mean new mail."""
         folders = [watch.path, *map(Path, watches.folder_keys(self._db, watch.path))]
-        paths = {*folders, *(Path(index_of(folder)) for folder in folders)}
+        paths = {*folders, *(Path(sources.index_of(folder)) for folder in folders)}
         if watch.path.is_dir():
             paths.update(Path(directory) for directory, _, _ in os.walk(watch.path))
         else:  # its directory shows it being made or replaced

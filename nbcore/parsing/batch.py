@@ -34,6 +34,7 @@ class Work(Flag):
     STORE = auto()  # identities, and all that the library keeps of a message
     WORDS = auto()
     FORMAT1 = auto()
+    ONLY_WORDS = auto()  # of messages that are parsed already, and come encoded
 
 
 class Storable(NamedTuple):
@@ -62,6 +63,9 @@ def _record_of(message: Message, its_identity: bytes) -> MessageRecord:
 
 
 def parse_batch(raws: Sequence[bytes], work: Work) -> Steps[ParsedBatch]:
+    if Work.ONLY_WORDS in work:
+        bag = WordBag.of(list(map(parsed.decode_message, raws)))
+        return ParsedBatch([], [], [], bag, [], [], {})
     is_storing = Work.STORE in work
     messages, records, refusals = [], [], {}
     for number, raw in enumerate(raws):

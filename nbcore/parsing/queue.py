@@ -28,6 +28,7 @@ class _Request(Generic[Tag]):
     tag: Tag
     raws: list[bytes]
     work: Work
+    size: int
     answer: Future[ParsedBatch] | None = None
 
 
@@ -45,11 +46,11 @@ class ParseQueue(Generic[Tag]):
 
     @property
     def is_full(self) -> bool:
-        size = sum(len(raw) for request in self._requests for raw in request.raws)
+        size = sum(request.size for request in self._requests)
         return len(self) > 2 * self._count or size > _BYTES_IN_FLIGHT
 
     def put(self, tag: Tag, raws: list[bytes], work: Work) -> None:
-        self._requests.append(_Request(tag, raws, work))
+        self._requests.append(_Request(tag, raws, work, sum(map(len, raws))))
         unsent = [each for each in self._requests if each.raws and not each.answer]
         if not self._workers and len(unsent) >= _WORTH_WORKERS:
             self._workers = cycle([Worker(self._stack) for _ in range(self._count)])

@@ -12,11 +12,14 @@ import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import IO, Any
 
 from nbcore import steps
 from nbcore.errors import HamlightError
-from nbcore.parsing import WORKER_FLAG
+from nbcore.parsing import WORKER_FLAG, collect_seldom
 from nbcore.parsing.batch import ParsedBatch, Work, parse_batch
+
+_LENGTH_BYTES = 8
 
 
 class Worker:
@@ -26,9 +29,8 @@ class Worker:
         if getattr(sys, "frozen", False):
             command = [sys.executable, WORKER_FLAG]
         else:
-            start = (
-                f"import sys; sys.path.insert(0, sys.argv[1]); import {__name__} as w; w.serve()"
-            )
+            start = "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1])"
+            start += f"; import {__name__} as workers; workers.serve()"
             command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[2])]
         self._process = subprocess.Popen(
             command,
@@ -48,9 +50,8 @@ class Worker:
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         try:
-            pickle.dump((batch, work), requests, pickle.HIGHEST_PROTOCOL)
-            requests.flush()
-            answer: ParsedBatch | Exception = pickle.load(answers)
+            _send(requests, (batch, work))
+            answer: ParsedBatch | Exception = _receive(answers)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             raise HamlightError(
                 "A worker process stopped unexpectedly. Nothing was lost: please try again."
@@ -66,19 +67,31 @@ class Worker:
             pass
 
 
+def _send(pipe: IO[bytes], value: object) -> None:
+    """In one piece. Pickle's own small reads and writes would each wait for the GIL."""
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    pipe.write(len(data).to_bytes(_LENGTH_BYTES))
+    pipe.write(data)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> Any:
+    return pickle.loads(pipe.read(int.from_bytes(pipe.read(_LENGTH_BYTES))))
+
+
 def serve() -> None:
     """A worker's whole life."""
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     if hasattr(os, "nice"):
         os.nice(5)  # a click goes first
     with suppress(OSError, EOFError, pickle.UnpicklingError), os.fdopen(1, "wb") as answers:
         requests = os.fdopen(0, "rb")
         while True:
-            request = pickle.load(requests)
+            request = _receive(requests)
             try:
                 answer: ParsedBatch | Exception = steps.run(parse_batch(*request))
             except Exception as error:
                 answer = error
-            pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
-            answers.flush()
+            _send(answers, answer)
             del request, answer

@@ -2,6 +2,10 @@
 
 import re
 
+# Travels with mail that was moved on a verdict, so that no other library learns from it either.
+# Keywords have no case, and Thunderbird keeps them in lower case.
+MOVED_KEYWORD = "HamlightMoved"
+
 _STAMP = re.compile(rb"(?:\A|[\r\n])X-Hamlight: *spam")
 _REACH = 1 << 13
 _FOLD = re.compile(rb"(?:\r\n?|\n)[ \t]+")

@@ -5,7 +5,9 @@ only now and then, and each transaction notes which messages it is out of date f
 and those messages give the current one exactly.
 """
 
+import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +34,8 @@ CREATE TABLE unsaved (
 """
 
 _BLOCKS = 64
+# Packing and unpacking a block hardly need the GIL.
+_THREADS = min(os.cpu_count() or 1, 4)
 
 
 def _blocks(table: FeatureTable) -> NDArray[np.complex128]:
@@ -42,21 +46,29 @@ def _blocks(table: FeatureTable) -> NDArray[np.complex128]:
 def save(db: Database, table: FeatureTable) -> None:
     db.execute("DELETE FROM unsaved")
     settings.put(db, "checkpoint", table.totals)
-    for number, block in enumerate(_blocks(table)):
-        used = block.view(np.int64)[::2] != 0  # a feature that no message has has no sum either
-        arrays = np.packbits(used), block.compress(used)
-        row = [number, *(pack(array.tobytes()) for array in arrays)]
-        db.execute("REPLACE INTO checkpoint VALUES (?, ?, ?)", row)
+    with ThreadPoolExecutor(_THREADS) as threads:
+        for number, packed in enumerate(threads.map(_packed, _blocks(table))):
+            db.execute("REPLACE INTO checkpoint VALUES (?, ?, ?)", [number, *packed])
+
+
+def _packed(block: NDArray[np.complex128]) -> tuple[bytes, bytes]:
+    used = block.view(np.int64)[::2] != 0  # a feature that no message has has no sum either
+    return pack(np.packbits(used).tobytes()), pack(block.compress(used).tobytes())
 
 
 def load(db: Database) -> FeatureTable:
     table = FeatureTable()
     table.totals = Totals(*settings.get(db, "checkpoint", table.totals))
     blocks = _blocks(table)
+
+    def fill(row: tuple[int, bytes, bytes]) -> None:
+        number, used, rows = row
+        bits = np.unpackbits(np.frombuffer(unpack(used), np.uint8)).view(bool)
+        blocks[number][np.flatnonzero(bits)] = np.frombuffer(unpack(rows), np.complex128)
+
     try:
-        for number, used, rows in db.execute("SELECT * FROM checkpoint"):
-            bits = np.unpackbits(np.frombuffer(unpack(used), np.uint8)).view(bool)
-            blocks[number][np.flatnonzero(bits)] = np.frombuffer(unpack(rows), np.complex128)
+        with ThreadPoolExecutor(_THREADS) as threads:
+            list(threads.map(fill, db.execute("SELECT * FROM checkpoint")))
     except (IndexError, ValueError) as error:
         raise DamagedLibraryError(f"The library {db.path} is damaged.") from error
     return table

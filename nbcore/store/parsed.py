@@ -44,8 +44,15 @@ def vectors(db: Database, ids: Sequence[int]) -> dict[int, Vector]:
 
 
 def message(db: Database, id: int) -> Message:
-    packed = db.value("SELECT message FROM parsed WHERE id = ?", [id])
-    return _DECODER.decode(_unpacked(db, packed))
+    return decode_message(encoded_message(db, id))
+
+
+def encoded_message(db: Database, id: int) -> bytes:
+    return _unpacked(db, db.value("SELECT message FROM parsed WHERE id = ?", [id]))
+
+
+def decode_message(encoded: bytes) -> Message:
+    return _DECODER.decode(encoded)
 
 
 def _unpacked(db: Database, packed: bytes | None) -> bytes:

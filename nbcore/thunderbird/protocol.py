@@ -5,9 +5,10 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from nbcore.results import Label
+from nbcore.sources import MOVED_KEYWORD
 
 # Over IMAP a tag is a keyword, and this is the one that accounts give to the mail that they move.
-SPAM_TAG = "hamlightmoved"
+SPAM_TAG = MOVED_KEYWORD.lower()
 UNSURE_TAG = "hamlightunsure"
 
 Lesson = Literal["auto", "spam", "ham"]

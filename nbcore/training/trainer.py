@@ -1,11 +1,13 @@
 """Carries changes of label into all four models."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 
 from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.models import combined
-from nbcore.parsing.batch import batches
+from nbcore.parsing.batch import Work
+from nbcore.parsing.queue import parse_all
 from nbcore.results import Progress, no_progress
 from nbcore.state.labels import LabelState
 from nbcore.state.library_state import LibraryState
@@ -107,8 +109,7 @@ def read_stored(
         analysed = state.analysed(ids[0])
         yield list(ids), [analysed.vector], analysed.words
         return
-    messages = ((id, parsed.message(state.db, id)) for id in ids)
-    for batch in batches(messages, lambda each: len(each[1].text)):
-        some = [id for id, _ in batch]
-        vectors = list(parsed.vectors(state.db, some).values())
-        yield some, vectors, WordBag.of([message for _, message in batch])
+    encoded = ((id, parsed.encoded_message(state.db, id)) for id in ids)
+    with closing(parse_all(encoded, Work.ONLY_WORDS)) as batches:
+        for some, batch in batches:
+            yield some, list(parsed.vectors(state.db, some).values()), batch.words

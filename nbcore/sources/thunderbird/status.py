@@ -4,12 +4,14 @@ from collections.abc import Iterable, Mapping
 
 from nbcore.sources.arrival import plausible_time
 from nbcore.sources.flags import Flags, ham_if
+from nbcore.sources.own_stamp import MOVED_KEYWORD
 
 THUNDERBIRD_SEPARATOR = b"From - "
 # Only the index knows whether a message is still in its folder.
 UNLISTED = Flags(doubtful=True)
 DOWNLOADED, _READ = 0x80, 0x1
 _ANSWERED_OR_STARRED, _EXPUNGED, _STUB, _DELETED_ON_SERVER = 0x6, 0x8, 0x400, 0x200000
+_SPAM_TAG = MOVED_KEYWORD.lower().encode()  # the add-on's
 
 
 def is_thunderbirds(head: bytes) -> bool:
@@ -41,7 +43,7 @@ def row_status(row: Mapping[bytes, bytes], in_inbox: bool) -> Flags:
     elif origin == b"imapflag" and score == b"100":  # a Junk keyword, which cancels a star
         label = None
     arrived = plausible_time(number(row, b"dateReceived"))
-    stamped = b"hamlightmoved" in row.get(b"keywords", b"").lower().split()  # the add-on's tag
+    stamped = _SPAM_TAG in row.get(b"keywords", b"").lower().split()
     return Flags(label, stub=bool(bits & _STUB), arrived=arrived, stamped=stamped)
 
 
