@@ -1,38 +1,43 @@
 """What HTML's elements do by default."""
 
+from typing import Final
+
 # What parts two pieces of text. Of several gaps in a row, the widest wins.
-NO_GAP, SPACE, LINE, PARAGRAPH = range(4)
+NO_GAP: Final = 0
+SPACE: Final = 1
+LINE: Final = 2
+PARAGRAPH: Final = 3
 
 
 def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-TABLE_PARTS = names("table caption thead tbody tfoot tr td th")
-PREFORMATTED = names("pre xmp listing plaintext textarea")
-NEVER_SHOWN = names(
+TABLE_PARTS: Final = names("table caption thead tbody tfoot tr td th")
+PREFORMATTED: Final = names("pre xmp listing plaintext textarea")
+NEVER_SHOWN: Final = names(
     "-comment -doctype head title style script template iframe noembed noframes datalist desc "
     "metadata defs rp meta link base"
 )
-_PARAGRAPHS = names("p h1 h2 h3 h4 h5 h6 blockquote pre xmp listing plaintext hr dl figure")
-_LINES = names(
+_PARAGRAPHS: Final = names("p h1 h2 h3 h4 h5 h6 blockquote pre xmp listing plaintext hr dl figure")
+_LINES: Final = names(
     "address article aside caption center dd details dir div dt fieldset figcaption footer form "
     "header legend li main marquee menu nav ol section summary table tr ul"
 )
-GAPS: dict[str, int] = {
+GAPS: Final = {
     **dict.fromkeys(names("td th button option select textarea text"), SPACE),
     **dict.fromkeys(_LINES, LINE),
     **dict.fromkeys(_PARAGRAPHS, PARAGRAPH),
 }
-DISPLAY_GAPS: dict[str, int] = {
+DISPLAY_GAPS: Final = {
     "inline": NO_GAP,
     "table-cell": SPACE,
     **dict.fromkeys(names("block flex grid list-item table table-row"), LINE),
 }
 
 
-STYLING = names("background bgcolor color dir hidden href size style text")  # attributes
-_HAS_BACKGROUND = TABLE_PARTS | {"body", "marquee"}
+STYLING: Final = names("background bgcolor color dir hidden href size style text")  # attributes
+_HAS_BACKGROUND: Final = TABLE_PARTS | {"body", "marquee"}
 
 
 def attribute_css(tag: str, attributes: dict[str, str | None], sheet_css: str) -> str:

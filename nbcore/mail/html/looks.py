@@ -2,8 +2,8 @@
 
 import re
 
-from nbcore.mail.html.declarations import read_declarations
 from nbcore.mail.html.elements import names
+from nbcore.mail.html.own_style import OwnStyle
 from nbcore.mail.html.style import Style
 from nbcore.mail.html.values import DEFAULT_FONT_SIZE, read_length
 from nbcore.mail.shape import Look
@@ -28,7 +28,7 @@ _SMALL, _HEADING, _TITLE, _ICON = 12, 20, 26, 64  # pixels
 _BORDER = re.compile(r"(?<![\w-])border(?:-radius)?\s*+:\s*+[1-9]")
 
 
-def look_of(inherited: Look, tag: str, css: str, style: Style) -> Look:
+def look_of(inherited: Look, tag: str, css: str, own: OwnStyle, style: Style) -> Look:
     look = inherited | _BY_TAG.get(tag, Look.PLAIN)
     if not css:
         return look
@@ -36,7 +36,7 @@ def look_of(inherited: Look, tag: str, css: str, style: Style) -> Look:
         switch, on = _SWITCHES[name]
         if value != "inherit":
             look = look | switch if value in on else look & ~switch
-    if "font-size" in read_declarations(css):
+    if "font-size" in own.declared:
         look &= ~_SIZES
         if style.font_size >= _HEADING or tag in ("h1", "h2", "h3"):
             look |= Look.TITLE if style.font_size >= _TITLE else Look.HEADING
@@ -50,8 +50,7 @@ def is_boxed(css: str, style: Style, parent: Style) -> bool:
     return style.background not in (parent.background, None) or bool(_BORDER.search(css))
 
 
-def is_icon(attributes: dict[str, str | None], css: str) -> bool:
-    own = read_declarations(css)
-    sizes = (own.get(name) or attributes.get(name) or "" for name in ("width", "height"))
+def is_icon(attributes: dict[str, str | None], own: OwnStyle) -> bool:
+    sizes = (own.declared.get(name) or attributes.get(name) or "" for name in ("width", "height"))
     known = [pixels for size in sizes if (pixels := read_length(size, DEFAULT_FONT_SIZE, 600))]
     return bool(known) and max(known) <= _ICON

@@ -7,32 +7,35 @@ names. It has no limits of its own, so the cost is estimated from the tags befor
 
 import re
 from collections import defaultdict
+from typing import Final
 
 from nbcore.errors import LimitError
 from nbcore.mail.html.elements import GAPS, TABLE_PARTS, names
 from nbcore.mail.limits import MAX_HTML_DEPTH, MAX_HTML_NAMES, MAX_HTML_TAGS, past_limit
 
-_ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|))*+"""
-_TAG = re.compile(
+_ATTRIBUTES: Final = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+'|))*+"""
+_TAG: Final = re.compile(
     r"<(?:!--(?:-?>|.*?(?:--!?>|\Z))"
     r"|(script|style|title|textarea|xmp|iframe|noembed|noframes)(?=[\s/>]).*?(?:</\1|\Z)"
     rf"|(/?)([a-z][^\s/>]*+)({_ATTRIBUTES})"
     r"|[!?/][^>]*+)",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
-_ATTRIBUTE = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
-_EMPTY = names("area base br col embed hr img input link meta param source wbr html head body")
-_FORMATTING = names("a b big code em font i nobr s small strike strong tt u")
-_CLOSED_BY_THE_NEXT = names("a p li dd dt option tr td th")
-_WALLS = names("table td th caption object marquee applet template select")
-_FORMATTING_TAG = re.compile(
+_ATTRIBUTE: Final = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
+_EMPTY: Final = names(
+    "area base br col embed hr img input link meta param source wbr html head body"
+)
+_FORMATTING: Final = names("a b big code em font i nobr s small strike strong tt u")
+_CLOSED_BY_THE_NEXT: Final = names("a p li dd dt option tr td th")
+_WALLS: Final = names("table td th caption object marquee applet template select")
+_FORMATTING_TAG: Final = re.compile(
     rf"<(?=[abcefinstu])(?:{'|'.join(sorted(_FORMATTING))})(?=[\s/>]){_ATTRIBUTES}", re.I | re.A
 )
-_SMALL_DOCUMENT = 150_000  # characters
-_REPEATS = 3  # the standard reopens no more than three identical elements
-_ELEMENT_BYTES = 50
-_COPY_ALLOWANCE = 20_000_000  # bytes
-_SEARCH_ALLOWANCE = 250_000_000  # steps: about a second
+_SMALL_DOCUMENT: Final = 150_000  # characters
+_REPEATS: Final = 3  # the standard reopens no more than three identical elements
+_ELEMENT_BYTES: Final = 50
+_COPY_ALLOWANCE: Final = 20_000_000  # bytes
+_SEARCH_ALLOWANCE: Final = 250_000_000  # steps: about a second
 
 
 def check_nesting(source: str) -> None:

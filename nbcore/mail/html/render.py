@@ -1,40 +1,43 @@
 """Walks an HTML document and writes down what is visible."""
 
-from collections.abc import Container
+from typing import Final
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from nbcore.mail.direction import OVERRIDE, in_reading_order, turned
-from nbcore.mail.html.declarations import LONGEST_CACHED
 from nbcore.mail.html.elements import (
     NEVER_SHOWN,
+    NO_GAP,
     PARAGRAPH,
     SPACE,
     STYLING,
+    TABLE_PARTS,
     attribute_css,
     names,
 )
 from nbcore.mail.html.nesting import check_nesting
+from nbcore.mail.html.own_style import OwnStyle, own_style
 from nbcore.mail.html.rules import read_rules
-from nbcore.mail.html.style import PAGE, Style, cached_style, is_speck, style_of
+from nbcore.mail.html.style import PAGE, Style, gap_of, style_of
 from nbcore.mail.html.stylesheet import Matches, Stylesheet
 from nbcore.mail.html.writer import Writer, single_spaced
 from nbcore.mail.passage import Passage
 from nbcore.mail.shape import Piece
 
-_LISTS = names("ul ol menu dir")
-_CONTAINERS = _LISTS | names("a area blockquote li")
-_ACTIVE = _CONTAINERS | {"img"}  # these do more than hold text
-_LONGEST_IMAGE_SOURCE = 200
-_LONGEST_URL = 8_000
-_MOST_MARKUP = 100
-_LONGEST_NAME = 30
+_LISTS: Final = names("ul ol menu dir")
+_CONTAINERS: Final = _LISTS | names("a area blockquote li")
+_ACTIVE: Final = _CONTAINERS | {"img"}  # these do more than hold text
+_LONGEST_IMAGE_SOURCE: Final = 200
+_LONGEST_URL: Final = 8_000
+_MOST_MARKUP: Final = 100
+_LONGEST_NAME: Final = 30
+_UNSTYLED: Final = own_style("")
 
 
 def read_html(source: str, page: "Page") -> Passage:
     check_nesting(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
-    page.walk(tree.root, Stylesheet(read_rules(tree)) or None)
+    page.walk(tree.root, Stylesheet(read_rules(tree)))
     markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
     return Passage(
         page.writer.text(), page.writer.links, page.images, markup, page.hidden, shape=page.shape()
@@ -42,12 +45,9 @@ def read_html(source: str, page: "Page") -> Passage:
 
 
 class Page:
-    # The tags that `_open` and `_close` are called for.
-    opened: Container[str] = _ACTIVE
-    closed: Container[str] = _CONTAINERS
-
-    def __init__(self) -> None:
-        self.writer = Writer()
+    def __init__(self, writer: Writer | None = None) -> None:
+        self.writer = writer or Writer()
+        self.notes_every_tag = False  # or `_open` and `_close` are called only where they act
         self.images: list[str] = []
         self.markup: dict[str, str | None] = {}  # its keys are an ordered set
         self.hidden = 0
@@ -58,26 +58,26 @@ class Page:
         """Only a ShapedPage takes the time."""
         return []
 
-    def walk(self, node: LexborNode | None, sheet: Stylesheet | None) -> None:
+    def walk(self, node: LexborNode | None, sheet: Stylesheet) -> None:
         """A loop with its own stack, since real mail nests deeper than Python may recurse.
 
-        It is the costliest step of parsing, so the commonest cases make no calls.
+        It is the costliest step of parsing, so the commonest cases make few calls.
         """
-        writer, markup, opened, closed = self.writer, self.markup, self.opened, self.closed
-        ancestors: list[tuple[LexborNode, str, Style, Matches]] = []
-        style = PAGE
-        matches = Matches()
-        styled = sheet.by_name if sheet else {}
+        writer, markup, every_tag = self.writer, self.markup, self.notes_every_tag
+        ancestors: list[tuple[LexborNode, str, int, Style, Matches]] = []
+        style, matches = PAGE, Matches(set(), set())
+        styled = sheet.by_name
+        styles_all = "*" in styled
         while node is not None or ancestors:
             if node is None:
-                if style.gap > writer.gap:
-                    writer.gap = style.gap
-                node, tag, style, matches = ancestors.pop()
-                if tag in closed:
+                node, tag, gap, style, matches = ancestors.pop()
+                if gap > writer.gap:
+                    writer.gap = gap
+                if every_tag or tag in _CONTAINERS:
                     self._close(tag)
             elif text := node.text_content:
                 if text.isspace() and not style.preformatted:
-                    if not writer.gap and style.takes_room:
+                    if writer.gap == NO_GAP and style.takes_room:
                         writer.gap = SPACE
                 elif style.is_usual and OVERRIDE not in text:
                     writer.write(text)
@@ -85,36 +85,39 @@ class Page:
                     self._unusual_text(text, style)
             elif (tag := node.tag or "") not in NEVER_SHOWN:
                 attributes = node.attributes
-                css = ""
-                own_matches = matches
-                if sheet is not None and (
-                    "class" in attributes
+                css, inner_matches = "", matches
+                if styled and (
+                    styles_all
+                    or tag in styled
+                    or "class" in attributes
                     or "id" in attributes
                     or matches.own
-                    or tag in styled
-                    or "*" in styled
                 ):
-                    css, own_matches = sheet.match(tag, attributes, matches)
-                if not STYLING.isdisjoint(attributes):
+                    css, inner_matches = sheet.match(tag, attributes, matches)
+                if attributes and not STYLING.isdisjoint(attributes):
                     css = attribute_css(tag, attributes, css)
-                own = (cached_style if len(css) < LONGEST_CACHED else style_of)(style, tag, css)
-                if own is None:
+                own = own_style(css) if css else _UNSTYLED
+                inner = style_of(style, tag, own)
+                # Tables grow to fit what they hold.
+                if own.is_removed or (own.is_collapsed and tag not in TABLE_PARTS):
                     self._hide(node.text())
                 elif tag == "br":
                     writer.break_line()
-                    if own.shows_text:
+                    if inner.shows_text:
                         markup[tag] = None
                 else:
-                    if own.gap > writer.gap:
-                        writer.gap = own.gap
-                    if own.shows_text:
+                    gap = gap_of(style, tag, own.display)
+                    if gap > writer.gap:
+                        writer.gap = gap
+                    if inner.shows_text:
                         markup[tag] = None
-                        markup |= attributes
-                    if tag in opened:
-                        self._open(tag, attributes, own, css)
-                    ancestors.append((node, tag, style, matches))
-                    node = node.last_child if own.backwards else node.first_child
-                    style, matches = own, own_matches
+                        if attributes:
+                            markup.update(attributes)
+                    if every_tag or tag in _ACTIVE:
+                        self._open(tag, attributes, inner, own, css)
+                    ancestors.append((node, tag, gap, style, matches))
+                    node = node.last_child if inner.backwards else node.first_child
+                    style, matches = inner, inner_matches
                     continue
             node = node.prev if style.backwards else node.next
 
@@ -134,7 +137,9 @@ class Page:
     def _hide(self, text: str) -> None:
         self.hidden += len(single_spaced(text))
 
-    def _open(self, tag: str, attributes: dict[str, str | None], style: Style, css: str) -> None:
+    def _open(
+        self, tag: str, attributes: dict[str, str | None], style: Style, own: OwnStyle, css: str
+    ) -> None:
         writer = self.writer
         if tag in ("a", "area"):
             writer.open_link((attributes.get("href") or "").strip()[:_LONGEST_URL])
@@ -146,19 +151,19 @@ class Page:
                 self.markup[tag] = None
                 writer.note_image()
                 alt = in_reading_order(attributes.get("alt") or "").strip()
-                if alt and style.shows_text and not is_speck(attributes, css):
+                if alt and style.shows_text and not own.is_speck(attributes):
                     writer.write(alt + " ")
         elif tag == "li":
             number = self._numbers[-1] if self._numbers else None
             writer.marker = "• " if number is None else f"{number}. "
             if number is not None:
                 self._numbers[-1] = number + 1
-        else:
+        elif tag == "blockquote":
             self._margins.append(writer.margin)
-            if tag == "blockquote":
-                writer.indent("> ")
-            else:
-                self._open_list(tag, attributes.get("start") or "")
+            writer.indent("> ")
+        elif tag in _LISTS:
+            self._margins.append(writer.margin)
+            self._open_list(tag, attributes.get("start") or "")
 
     def _open_list(self, tag: str, start: str) -> None:
         if self._numbers:

@@ -1,7 +1,8 @@
 """Finds the rules of a page's style sheets, and how far each can be relied on."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -9,13 +10,15 @@ from nbcore.mail.html.declarations import UNKNOWN, read_declarations, without_co
 
 Rule = tuple[str, str]  # selectors and declarations
 
-_NEVER, _PERHAPS, _ALWAYS = range(3)
-_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
-_NOT_A_SCREEN = re.compile(r"^(?:@media)?\s*+(?:only\s++)?(?:print|speech)")
-_NOT_A_DESKTOP = re.compile(r"max-(?:device-)?width|print|speech|dark|\bnot\b|width\s*+<")
-_HOLDS_NO_RULES = re.compile(r"@(?:-\w++-)?(?:keyframes|font-|page)")
-_IMPORT = re.compile(r"@import[^;]*+")
-_UNKNOWN_BACKGROUND = f";background-color:{UNKNOWN}"
+_NEVER: Final = 0
+_PERHAPS: Final = 1
+_ALWAYS: Final = 2
+_PIECE: Final = re.compile(r"([^{}]*+)([{}]|\Z)")
+_NOT_A_SCREEN: Final = re.compile(r"^(?:@media)?\s*+(?:only\s++)?(?:print|speech)")
+_NOT_A_DESKTOP: Final = re.compile(r"max-(?:device-)?width|print|speech|dark|\bnot\b|width\s*+<")
+_HOLDS_NO_RULES: Final = re.compile(r"@(?:-\w++-)?(?:keyframes|font-|page)")
+_IMPORT: Final = re.compile(r"@import[^;]*+")
+_UNKNOWN_BACKGROUND: Final = f";background-color:{UNKNOWN}"
 
 
 def read_rules(tree: LexborHTMLParser) -> Iterator[Rule]:
@@ -33,7 +36,7 @@ def read_rules(tree: LexborHTMLParser) -> Iterator[Rule]:
         yield "*", _UNKNOWN_BACKGROUND
 
 
-def background_in_doubt(declared: Mapping[str, str]) -> str:
+def background_in_doubt(declared: dict[str, str]) -> str:
     """What is left of a rule that may not apply: it hides nothing, but may show white text."""
     paints = any(
         declared.get(name, "none") != "none" for name in ("background-color", "background-image")

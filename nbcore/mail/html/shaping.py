@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from nbcore.mail.html.elements import LINE
 from nbcore.mail.html.looks import is_boxed, is_icon, look_of
+from nbcore.mail.html.own_style import OwnStyle
 from nbcore.mail.html.render import Page
-from nbcore.mail.html.style import PAGE, Style, is_speck
+from nbcore.mail.html.style import PAGE, Style
 from nbcore.mail.html.tables import OpenTable
 from nbcore.mail.html.writer import Writer, single_spaced
 from nbcore.mail.redirects import real_target
@@ -14,11 +15,6 @@ from nbcore.mail.shape import Hidden, Html, Look, Picture, Piece, Styled, Table
 
 _LONGEST_BUTTON = 60  # characters
 _MOSTLY = 0.7
-
-
-class _EveryTag:
-    def __contains__(self, tag: object) -> bool:
-        return True
 
 
 class _Element(NamedTuple):
@@ -62,19 +58,17 @@ class _NotingWriter(Writer):
 
 
 class ShapedPage(Page):
-    opened = closed = _EveryTag()
-    writer: _NotingWriter
-
     def __init__(self) -> None:
-        super().__init__()
-        self.writer = _NotingWriter()
+        self._notes = _NotingWriter()
+        super().__init__(self._notes)
+        self.notes_every_tag = True
         self._elements = [_Element(PAGE, Look.PLAIN, 0, False)]
         self._boxed: set[tuple[int, int]] = set()
         self._open_tables: list[OpenTable] = []
         self._tables: list[Table] = []
 
     def shape(self) -> list[Piece]:
-        writer, text = self.writer, self.writer.text()
+        writer, text = self._notes, self._notes.text()
         writer.place_pictures(len(text))
         buttons = self._boxed.intersection(link[:2] for link in writer.links)
         in_buttons = {place for button in buttons for place in range(*button)}
@@ -90,28 +84,29 @@ class ShapedPage(Page):
         tables = [table for table in self._tables if _is_all_in_cells(table, text)]
         return [Html(0, len(text)), *sorted(runs), *writer.pictures, *tables, *writer.hidden]
 
-    def _open(self, tag: str, attributes: dict[str, str | None], style: Style, css: str) -> None:
-        parent, writer = self._elements[-1], self.writer
-        writer.look = Look.ALT if tag == "img" else look_of(parent.look, tag, css, style)
+    def _open(
+        self, tag: str, attributes: dict[str, str | None], style: Style, own: OwnStyle, css: str
+    ) -> None:
+        parent, writer = self._elements[-1], self._notes
+        writer.look = Look.ALT if tag == "img" else look_of(parent.look, tag, css, own, style)
         boxed = is_boxed(css, style, parent.style)
         self._elements.append(_Element(style, writer.look, len(writer.runs), boxed))
-        if tag == "img" and style.visible and not is_speck(attributes, css):
-            writer.add_picture((attributes.get("src") or "").strip(), is_icon(attributes, css))
+        if tag == "img" and style.visible and not own.is_speck(attributes):
+            writer.add_picture((attributes.get("src") or "").strip(), is_icon(attributes, own))
         elif tag == "table":
             self._open_tables.append(OpenTable())
         elif tag == "tr" and self._open_tables:
             self._open_tables[-1].open_row()
         elif tag in ("td", "th") and self._open_tables:
             self._open_tables[-1].open_cell(attributes)
-        if tag in Page.opened:
-            super()._open(tag, attributes, style, css)
+        super()._open(tag, attributes, style, own, css)
         if tag == "area" and style.visible:
             writer.add_picture("", is_small=False)
 
     def _close(self, tag: str) -> None:
         super()._close(tag)
-        element, runs = self._elements.pop(), self.writer.runs
-        self.writer.look = self._elements[-1].look
+        element, runs = self._elements.pop(), self._notes.runs
+        self._notes.look = self._elements[-1].look
         if element.first_run < len(runs):
             start, end = runs[element.first_run].start, runs[-1].end
             if element.is_boxed and end - start <= _LONGEST_BUTTON:
@@ -126,7 +121,7 @@ class ShapedPage(Page):
     def _hide(self, text: str) -> None:
         super()._hide(text)
         if any(map(str.isalnum, text)):
-            self.writer.add_hidden(single_spaced(text))
+            self._notes.add_hidden(single_spaced(text))
 
 
 def _is_all_in_cells(table: Table, text: str) -> bool:

@@ -1,130 +1,119 @@
 """Applies the rules in <style> elements.
 
 Selectors are matched on the way down the tree, one step at a time. Asking the HTML library would
-search the whole document again for each rule.
+search the whole document again for each rule, and one search costs as much as all of this.
 """
 
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from nbcore.mail.html.declarations import UNKNOWN, read_declarations
+from nbcore.mail.html.own_style import own_style
 from nbcore.mail.html.rules import Rule, background_in_doubt
+from nbcore.mail.html.selectors import Compound, Selector, read_selector
 from nbcore.mail.limits import MAX_STYLE_STEPS, past_limit
 
-_ATTRIBUTE_AS_NAME = re.compile(r"""\[(class|id)[~*]?=["']?([\w-]++)["']?\]""")
-_NOT_AT_REST = re.compile(
-    r"::(?!before|after)|:(?:hover|active|focus|visited|checked|target|first-l)"
-)
-_BEHIND_TEXT = re.compile("::?(?:before|after)")  # boxes that may be stretched under their element
-_UNREADABLE = re.compile(r"[\\()&|]")
-_CONDITION = re.compile(r"\[[^\[\]]*+\]|:[\w-]++(?:\([^()]*+\))?")
-_COMPOUND = re.compile(r"(>?)\s*+([^\s>]++)")
-_NAME = re.compile(r"[.#]?[^.#*]++")
 
-
-@dataclass(slots=True, eq=False)
 class _Step:
-    """One compound of a selector, such as `td.note`."""
+    """A compound, in the selectors that begin alike up to it."""
 
-    names: frozenset[str]
-    previous: "_Step | None"
-    is_child: bool
-    rules: list[tuple[int, int, str]] = field(default_factory=list)  # specificity, order, CSS
+    def __init__(self, compound: Compound, previous: "_Step | None") -> None:
+        self.names = compound.names
+        self.is_child = compound.is_child
+        self.previous = previous
+        self.has_next = False
+        self.rules: list[tuple[int, int, str]] = []  # specificity, order, CSS
 
 
-class Matches(NamedTuple):
+class Matches:
     """The steps that an element has met, and those that it or any ancestor has."""
 
-    own: frozenset[_Step] = frozenset()
-    inherited: frozenset[_Step] = frozenset()
+    def __init__(self, own: set[_Step], inherited: set[_Step]) -> None:
+        self.own = own
+        self.inherited = inherited
+        # A newsletter repeats a few kinds of element many times.
+        self.children: dict[str, tuple[str, Matches]] = {}
 
 
 class Stylesheet:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
         self.by_name: dict[str, list[_Step]] = {}
-        self._matched: dict[tuple[str, str | None, str | None, Matches], tuple[str, Matches]] = {}
         self._work = 0
         for order, (selectors, block) in enumerate(rules):
-            if declared := read_declarations(block):
-                for selector in selectors.split(","):
-                    self._add(selector, order, block, declared)
-
-    def __bool__(self) -> bool:
-        return bool(self._steps)
+            if declared := own_style(block).declared:
+                self._spend(len(selectors))
+                for text in selectors.split(","):
+                    if selector := read_selector(text):
+                        self._add(selector, order, _reliable_part(selector, block, declared))
 
     def match(
         self, tag: str, attributes: dict[str, str | None], parent: Matches
     ) -> tuple[str, Matches]:
         """The declarations for an element, weakest first, and what to hand to its children."""
-        key = tag, attributes.get("class"), attributes.get("id"), parent
-        found = self._matched.get(key)
-        if found is None:  # a newsletter repeats a few kinds of element many times
-            found = self._matched[key] = self._match(*key)
+        classes, identifier = attributes.get("class") or "", attributes.get("id") or ""
+        key = f"{tag}\0{classes}\0{identifier}" if classes or identifier else tag
+        found = parent.children.get(key)
+        if found is None:
+            found = parent.children[key] = self._match(tag, classes, identifier, parent)
         self._spend(len(found[0]) // 20)
         return found
 
     def _match(
-        self, tag: str, classes: str | None, identifier: str | None, parent: Matches
+        self, tag: str, classes: str, identifier: str, parent: Matches
     ) -> tuple[str, Matches]:
         names = {tag, "*"}
-        if classes:
-            names.update(["." + name for name in classes.lower().split()])
+        for name in classes.lower().split():
+            names.add("." + name)
         if identifier:
             names.add("#" + identifier.lower())
-        if self.by_name.keys().isdisjoint(names):
-            return "", Matches(frozenset(), parent.inherited) if parent.own else parent
-        candidates = [step for name in names for step in self.by_name.get(name, ())]
-        met = frozenset(
-            step
-            for step in candidates
-            if step.names <= names
-            and (
-                not step.previous
-                or step.previous in (parent.own if step.is_child else parent.inherited)
-            )
-        )
-        rules = sorted(rule for step in met for rule in step.rules)
-        self._spend(len(candidates) + len(parent.inherited))
-        return ";".join(rule[2] for rule in rules) + ";", Matches(met, parent.inherited | met)
+        unfinished: set[_Step] = set()
+        rules: list[tuple[int, int, str]] = []
+        for name in names:
+            if candidates := self.by_name.get(name):
+                self._spend(len(candidates))
+                for step in candidates:
+                    earlier = parent.own if step.is_child else parent.inherited
+                    if (step.previous is None or step.previous in earlier) and step.names <= names:
+                        rules += step.rules
+                        if step.has_next:
+                            unfinished.add(step)
+        rules.sort()
+        css = "".join([rule[2] + ";" for rule in rules])
+        if unfinished == parent.own:
+            return css, parent
+        self._spend(len(parent.inherited))
+        return css, Matches(unfinished, parent.inherited | unfinished)
 
-    def _add(self, selector: str, order: int, block: str, declared: Mapping[str, str]) -> None:
-        self._spend(len(selector))
-        if _NOT_AT_REST.search(selector):
-            return
-        if ":" in selector and _BEHIND_TEXT.search(selector):
-            selector, block = _BEHIND_TEXT.sub("", selector), background_in_doubt(declared)
-            declared = read_declarations(block)
-        selector = " ".join(selector.split()).replace(":link", "").replace(":root", "html")
-        selector = _ATTRIBUTE_AS_NAME.sub(lambda a: (".", "#")[a[1] == "id"] + a[2], selector)
-        simple = _CONDITION.sub("*", selector).replace("~", "+").rpartition("+")[2]
-        if _UNREADABLE.search(simple):
-            simple, block = "*", background_in_doubt(declared)
-        elif simple != selector:
-            # The rule may or may not apply, so it hides nothing, and its colours are in doubt.
-            block = ";".join(f"{name}:{UNKNOWN}" for name in declared if name.endswith("color"))
-            block += background_in_doubt(declared)
+    def _add(self, selector: Selector, order: int, block: str) -> None:
         if not block:
             return
-        step, specificity = None, 0
-        for child_mark, compound in _COMPOUND.findall(simple):
-            names = _NAME.findall(compound)
-            specificity += sum({"#": 10_000, ".": 100}.get(name[0], 1) for name in names)
-            step = self._step(frozenset(names or "*"), step, bool(child_mark))
+        step: _Step | None = None
+        for compound in selector.compounds:
+            previous = step
+            key = compound.names, previous, compound.is_child
+            step = self._steps.get(key)
+            if step is None:
+                step = self._steps[key] = _Step(compound, previous)
+                self.by_name.setdefault(compound.rarest_name, []).append(step)
+            if previous:
+                previous.has_next = True
         if step:
-            step.rules.append((specificity, order, block))
-
-    def _step(self, names: frozenset[str], previous: _Step | None, is_child: bool) -> _Step:
-        key = (names, previous, is_child)
-        if key not in self._steps:
-            self._steps[key] = _Step(*key)
-            # An id sorts before a class and a class before a tag: the rarest name is the index.
-            self.by_name.setdefault(min(names), []).append(self._steps[key])
-        return self._steps[key]
+            step.rules.append((selector.specificity, order, block))
 
     def _spend(self, work: int) -> None:
         self._work += work
         if self._work > MAX_STYLE_STEPS:
             raise past_limit(MAX_STYLE_STEPS, "steps to apply its style sheets")
+
+
+def _reliable_part(selector: Selector, block: str, declared: dict[str, str]) -> str:
+    if selector.is_behind_text:
+        block = background_in_doubt(declared)
+        declared = read_declarations(block)
+    if selector.is_unreadable:
+        return background_in_doubt(declared)
+    if selector.has_conditions:
+        # The rule may or may not apply, so it hides nothing, and its colours are in doubt.
+        colours = [f"{name}:{UNKNOWN}" for name in declared if name.endswith("color")]
+        return ";".join(colours) + background_in_doubt(declared)
+    return block

@@ -1,15 +1,16 @@
 """Lays out text as it arrives: white space, lines, list markers, quotes and link spans."""
 
 import re
+from typing import Final
 
 from nbcore.mail.html.elements import LINE, NO_GAP, PARAGRAPH, SPACE
 from nbcore.mail.message import Link
 
-_DEEPEST_MARGIN = 20  # characters
-_WIDEST_SPACE = 200
-_LONG_TEXT = 100_000
-_IMAGE_ONLY = -1  # the start of a link that has shown an image but no text yet
-_PIECE = re.compile(rf".{{1,{_LONG_TEXT}}}\S*+", re.DOTALL)
+_DEEPEST_MARGIN: Final = 20  # characters
+_WIDEST_SPACE: Final = 200
+_LONG_TEXT: Final = 100_000
+_IMAGE_ONLY: Final = -1  # the start of a link that has shown an image but no text yet
+_PIECE: Final = re.compile(rf".{{1,{_LONG_TEXT}}}\S*+", re.DOTALL)
 
 
 def single_spaced(text: str) -> str:

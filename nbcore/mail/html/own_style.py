@@ -1,0 +1,148 @@
+"""What an element's own CSS says, worked out once for all the elements that have that CSS."""
+
+import re
+from functools import lru_cache
+from typing import Final
+
+from nbcore.mail.html.declarations import LONGEST_CACHED, read_declarations
+from nbcore.mail.html.elements import names
+from nbcore.mail.html.values import DEFAULT_FONT_SIZE, NUMBER, Colour, read_colour, read_length
+
+FAINTEST: Final = 0.06  # opacity
+_SMALLEST_PICTURE: Final = 10  # pixels
+_OFF_SCREEN: Final = 900  # pixels
+_PAGE_WIDTH: Final = 1000
+_CAN_REMOVE: Final = names("clip clip-path margin-left margin-top opacity position transform")
+_OVERFLOWS: Final = names("overflow overflow-x overflow-y")
+_REPAINTS_TEXT: Final = names("text-shadow text-fill-color text-stroke text-stroke-color")
+_REPAINTS_BOX: Final = names("background-image filter mix-blend-mode")
+_SIZES: Final = ("height", "max-height", "width", "max-width")
+_INHERITED: Final = names("inherit unset currentcolor")
+_SAME_SIZE: Final = _INHERITED | names("smaller larger")
+_NO_BACKGROUND: Final = _INHERITED | names("none transparent initial")
+_VISIBILITY: Final = {"visible": True, "initial": True, "hidden": False, "collapse": False}
+_RIGHT_TO_LEFT: Final = {"rtl": True, "ltr": False}
+_CLIPPED: Final = re.compile(
+    r"rect\((?:[\s,]*+[01](?:px)?){4}\s*+\)|inset\((?:[5-9]\d|100)%|circle\(0\b(?!\.)"
+)
+_TRANSFORMED_AWAY: Final = re.compile(
+    r"scale[xy]?\(\s*+0(?:\.0++)?\s*+[,)]|translate[xy]?\(\s*+-\d{4}"
+)
+_OPACITY: Final = re.compile(rf"({NUMBER})(%?)")
+
+
+class OwnStyle:
+    """A switch that is None is inherited. A colour that is None cannot be worked out."""
+
+    def __init__(self, declared: dict[str, str]) -> None:
+        self.declared = declared
+        self.display = declared.get("display", "")
+        self.is_removed = self.display == "none" or _is_removed(declared)
+        self.is_collapsed = _is_collapsed(declared)
+        # The font's size is these pixels, and this share of the parent's.
+        self.font_pixels, self.font_share = _font_size(declared.get("font-size", "inherit"))
+        self.has_colour, self.colour = _colour(declared)
+        self.has_background, self.background = _background(declared)
+        self.visible = _VISIBILITY.get(declared.get("visibility", ""))
+        indent, spacing = declared.get("text-indent"), declared.get("white-space")
+        self.indented_away = _pixels(indent) <= -_OFF_SCREEN if indent else None
+        self.preformatted = spacing.startswith("pre") if spacing else None
+        self.right_to_left = _RIGHT_TO_LEFT.get(declared.get("direction", ""))
+        self.bidi = declared.get("unicode-bidi", "normal")
+        self.inherits_all = (
+            not (self.has_colour or self.has_background or indent or spacing)
+            and self.font_share == 1
+            and self.visible is None
+            and self.right_to_left is None
+            and self.bidi == "normal"
+        )
+
+    def is_speck(self, attributes: dict[str, str | None]) -> bool:
+        """Whether a picture is too small to show any of its alt text."""
+        return any(
+            _pixels(self.declared.get(name) or attributes.get(name), _PAGE_WIDTH)
+            < _SMALLEST_PICTURE
+            for name in _SIZES
+        )
+
+
+def own_style(css: str) -> OwnStyle:
+    return _cached(css) if len(css) < LONGEST_CACHED else _own_style(css)
+
+
+def _own_style(css: str) -> OwnStyle:
+    return OwnStyle(read_declarations(css))
+
+
+_cached: Final = lru_cache(maxsize=4096)(_own_style)
+
+
+def _font_size(value: str) -> tuple[float, float]:
+    if value in _SAME_SIZE:
+        return 0.0, 1.0
+    pixels = read_length(value, 0, 0)
+    if pixels is None:
+        return DEFAULT_FONT_SIZE, 0.0
+    return pixels, 0.0 if pixels else read_length(value, 1, 1) or 0.0
+
+
+def _colour(declared: dict[str, str]) -> tuple[bool, Colour | None]:
+    if declared.get("background-clip") == "text" or _has_any(declared, _REPAINTS_TEXT):
+        return True, None
+    value = declared.get("color", "inherit")
+    return (False, None) if value in _INHERITED else (True, read_colour(value))
+
+
+def _background(declared: dict[str, str]) -> tuple[bool, Colour | None]:
+    if _has_any(declared, _REPAINTS_BOX) or "inset" in declared.get("box-shadow", ""):
+        return True, None
+    value = declared.get("background-color", "none")
+    if value in _NO_BACKGROUND:
+        # Something that is moved may lie over anything.
+        is_placed = declared.get("position", "") in ("absolute", "fixed")
+        return is_placed or _pixels(declared.get("margin-top")) < -20, None
+    colour = read_colour(value)
+    if colour and colour.alpha < 1:
+        return colour.alpha >= FAINTEST, None
+    return True, colour
+
+
+def _has_any(declared: dict[str, str], properties: frozenset[str]) -> bool:
+    if properties.isdisjoint(declared):
+        return False
+    return any(declared.get(name, "none") not in ("none", "normal") for name in properties)
+
+
+def _is_removed(declared: dict[str, str]) -> bool:
+    if _CAN_REMOVE.isdisjoint(declared):
+        return False
+    opacity = _OPACITY.fullmatch(declared["opacity"]) if "opacity" in declared else None
+    if opacity and float(opacity[1]) / (100 if opacity[2] else 1) < FAINTEST:
+        return True
+    clip, transform = declared.get("clip-path") or declared.get("clip"), declared.get("transform")
+    if (clip and _CLIPPED.match(clip)) or (transform and _TRANSFORMED_AWAY.search(transform)):
+        return True
+    return _is_off_screen(declared)
+
+
+def _is_collapsed(declared: dict[str, str]) -> bool:
+    if _OVERFLOWS.isdisjoint(declared):
+        return False
+    if not any(declared.get(name) in ("hidden", "clip", "auto", "scroll") for name in _OVERFLOWS):
+        return False
+    if max(_pixels(declared.get("padding-top")), _pixels(declared.get("padding-bottom"))) > 10:
+        return False  # a box whose padding gives it its height
+    return any(0 <= _pixels(declared.get(name), _PAGE_WIDTH) <= 2 for name in _SIZES)
+
+
+def _is_off_screen(declared: dict[str, str]) -> bool:
+    left, top = _pixels(declared.get("margin-left")), _pixels(declared.get("margin-top"))
+    if declared.get("position", "") in ("absolute", "fixed", "relative"):
+        left += _pixels(declared.get("left")) or -_pixels(declared.get("right"))
+        top += _pixels(declared.get("top"))
+    return min(left, top) <= -_OFF_SCREEN or left >= 4 * _OFF_SCREEN
+
+
+def _pixels(value: str | None, otherwise: float = 0) -> float:
+    length = read_length(value, DEFAULT_FONT_SIZE, _PAGE_WIDTH / 2) if value else None
+    return otherwise if length is None else length
