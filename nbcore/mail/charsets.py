@@ -23,7 +23,7 @@ _MAIL_CODECS = {
 }
 _ASCII = bytes(range(1, 0x80)).replace(b"\x1b", b"")  # less the signs of UTF-16 and ISO-2022
 _LEAD, _SAMPLE = 100, 1_000  # bytes
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def decode_text(data: bytes, label: str = "") -> str:
@@ -53,8 +53,8 @@ def codec_for(label: str) -> str:
 def _decode(data: bytes, codec: str) -> str:
     text: str = webencodings.decode(data, webencodings.Encoding(codec, codecs.lookup(codec)))[0]
     if codec == "utf-7":
-        text = _SURROGATE.sub("\ufffd", text)
-    return text.replace("\0", "")
+        return _SURROGATE.sub("\ufffd", text).replace("\0", "")
+    return text.replace("\0", "") if 0 in data else text  # bytes are far quicker to search
 
 
 def _detect(data: bytes) -> str:

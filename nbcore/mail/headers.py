@@ -47,7 +47,8 @@ def _past_stray_lines(raw: bytes, stray: int, end: int) -> int:
 
 def main_fields(head: bytes) -> dict[bytes, bytes]:
     """The raw fields that every message is asked for, by lower-case name. The first one wins."""
-    return {name.lower(): value for name, value in reversed(_MAIN_FIELD.findall(b"\n" + head))}
+    fields: list[tuple[bytes, bytes]] = _MAIN_FIELD.findall(b"\n" + head)
+    return {name.lower(): value for name, value in reversed(fields)}
 
 
 def find_header(head: bytes, name: str) -> bytes:

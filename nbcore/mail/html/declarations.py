@@ -4,17 +4,17 @@ import re
 from functools import lru_cache
 from typing import Final
 
+from nbcore.mail.html.elements import names
 from nbcore.mail.html.values import NUMBER, read_colour
 
 UNKNOWN: Final = "unknown"
-_PROPERTIES: Final = (
-    "background(?:-color|-image|-clip)?|clip(?:-path)?|color|display|font(?:-size)?|left|right|top"
-    "|margin(?:-left|-top)?|(?:max-)?(?:height|width)|opacity|overflow(?:-[xy])?|position"
-    "|padding-(?:top|bottom)|text-(?:indent|shadow)|transform|visibility|white-space"
-    "|box-shadow|direction|filter|mix-blend-mode|text-(?:fill-color|stroke(?:-color)?)|unicode-bidi"
-)
-_DECLARATION: Final = re.compile(
-    rf"\s*+(?:-webkit-)?({_PROPERTIES})\s*+:([^;!]*+)(!\s*+important)?"
+_SHORTHANDS: Final = names("background font margin")
+_PROPERTIES: Final = _SHORTHANDS | names(
+    "background-clip background-color background-image box-shadow clip clip-path color direction "
+    "display filter font-size height left margin-left margin-top max-height max-width "
+    "mix-blend-mode opacity overflow overflow-x overflow-y padding-bottom padding-top position "
+    "right text-fill-color text-indent text-shadow text-stroke text-stroke-color top transform "
+    "unicode-bidi visibility white-space width"
 )
 _COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING: Final = re.compile(r"""'[^'\n]*+'|"[^"\n]*+\"""")
@@ -24,7 +24,6 @@ _FONT_SIZE: Final = re.compile(
     rf"(?<!\S)(?:{NUMBER}(?!deg)[a-z%]++|0|(?:x++-)?(?:small|large)|medium)"
 )
 _LONGEST_VALUE: Final = 300
-LONGEST_CACHED: Final = 2000  # characters of CSS, which bounds the caches' memory
 
 
 def without_comments(css: str) -> str:
@@ -40,11 +39,21 @@ def read_declarations(css: str) -> dict[str, str]:
         css = _ESCAPE.sub(_unescaped, css)
     usual: dict[str, str] = {}
     important: dict[str, str] = {}
-    # Senders combine the same few declarations in many ways, so each is read once.
-    read = _cached if len(css) < LONGEST_CACHED else _read
-    for text in css.split(";"):
-        if declaration := read(text):
-            (important if declaration[1] else usual).update(declaration[0])
+    for declaration in css.split(";"):
+        name, _, value = declaration.partition(":")
+        name = name.strip().removeprefix("-webkit-")
+        if name not in _PROPERTIES:
+            continue
+        found = usual
+        if "!" in value:
+            value, _, priority = value.partition("!")
+            found = important if priority.lstrip().startswith("important") else usual
+        if not (value := value.strip()[:_LONGEST_VALUE]):
+            continue
+        if name in _SHORTHANDS:
+            found.update(_spelt_out(name, value))
+        else:
+            found[name] = value
     if important:
         usual.update(important)
     return usual
@@ -54,16 +63,7 @@ def _unescaped(escape: re.Match[str]) -> str:
     return chr(int(escape[1], 16) % 128) if escape[1] else ""
 
 
-def _read(text: str) -> tuple[dict[str, str], bool] | None:
-    """The properties that one declaration sets, and whether it is important."""
-    found = _DECLARATION.match(text)
-    value = found[2].strip()[:_LONGEST_VALUE] if found else ""
-    return (_spelt_out(found[1], value), bool(found[3])) if found and value else None
-
-
-_cached: Final = lru_cache(maxsize=4096)(_read)
-
-
+@lru_cache(maxsize=1024)
 def _spelt_out(name: str, value: str) -> dict[str, str]:
     if name == "background":
         words: list[str] = _WORD.findall(value)
@@ -74,8 +74,5 @@ def _spelt_out(name: str, value: str) -> dict[str, str]:
     if name == "font":
         size = _FONT_SIZE.search(value)
         return {"font-size": size[0]} if size else {}
-    if name == "margin":
-        sides = value.split()
-        left = sides[3] if len(sides) > 3 else sides[:2][-1]
-        return {"margin-top": sides[0], "margin-left": left}
-    return {name: value}
+    sides = value.split()
+    return {"margin-top": sides[0], "margin-left": sides[3] if len(sides) > 3 else sides[:2][-1]}

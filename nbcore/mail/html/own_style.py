@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from nbcore.mail.html.declarations import LONGEST_CACHED, read_declarations
+from nbcore.mail.html.declarations import read_declarations
 from nbcore.mail.html.elements import names
 from nbcore.mail.html.values import DEFAULT_FONT_SIZE, NUMBER, Colour, read_colour, read_length
 
@@ -12,6 +12,8 @@ FAINTEST: Final = 0.06  # opacity
 _SMALLEST_PICTURE: Final = 10  # pixels
 _OFF_SCREEN: Final = 900  # pixels
 _PAGE_WIDTH: Final = 1000
+_MOST_CACHED: Final = 10_000
+_LONGEST_CACHED: Final = 2000  # characters
 _CAN_REMOVE: Final = names("clip clip-path margin-left margin-top opacity position transform")
 _OVERFLOWS: Final = names("overflow overflow-x overflow-y")
 _REPAINTS_TEXT: Final = names("text-shadow text-fill-color text-stroke text-stroke-color")
@@ -66,17 +68,22 @@ class OwnStyle:
         )
 
 
+_known: Final[dict[str, OwnStyle]] = {}
+
+
 def own_style(css: str) -> OwnStyle:
-    return _cached(css) if len(css) < LONGEST_CACHED else _own_style(css)
+    """Cached in a plain dict, since most elements come here and `lru_cache` costs twice as much."""
+    style = _known.get(css)
+    if style is None:
+        style = OwnStyle(read_declarations(css))
+        if len(_known) >= _MOST_CACHED:
+            _known.clear()
+        if len(css) < _LONGEST_CACHED:
+            _known[css] = style
+    return style
 
 
-def _own_style(css: str) -> OwnStyle:
-    return OwnStyle(read_declarations(css))
-
-
-_cached: Final = lru_cache(maxsize=4096)(_own_style)
-
-
+@lru_cache(maxsize=256)
 def _font_size(value: str) -> tuple[float, float]:
     if value in _SAME_SIZE:
         return 0.0, 1.0
@@ -144,5 +151,10 @@ def _is_off_screen(declared: dict[str, str]) -> bool:
 
 
 def _pixels(value: str | None, otherwise: float = 0) -> float:
-    length = read_length(value, DEFAULT_FONT_SIZE, _PAGE_WIDTH / 2) if value else None
+    length = _length(value[:_LONGEST_CACHED]) if value else None
     return otherwise if length is None else length
+
+
+@lru_cache(maxsize=1024)
+def _length(value: str) -> float | None:
+    return read_length(value, DEFAULT_FONT_SIZE, _PAGE_WIDTH / 2)

@@ -1,7 +1,6 @@
 """Finds the rules of a page's style sheets, and how far each can be relied on."""
 
 import re
-from collections.abc import Iterator
 from typing import Final
 
 from selectolax.lexbor import LexborHTMLParser
@@ -13,7 +12,6 @@ Rule = tuple[str, str]  # selectors and declarations
 _NEVER: Final = 0
 _PERHAPS: Final = 1
 _ALWAYS: Final = 2
-_PIECE: Final = re.compile(r"([^{}]*+)([{}]|\Z)")
 _NOT_A_SCREEN: Final = re.compile(r"^(?:@media)?\s*+(?:only\s++)?(?:print|speech)")
 _NOT_A_DESKTOP: Final = re.compile(r"max-(?:device-)?width|print|speech|dark|\bnot\b|width\s*+<")
 _HOLDS_NO_RULES: Final = re.compile(r"@(?:-\w++-)?(?:keyframes|font-|page)")
@@ -21,8 +19,9 @@ _IMPORT: Final = re.compile(r"@import[^;]*+")
 _UNKNOWN_BACKGROUND: Final = f";background-color:{UNKNOWN}"
 
 
-def read_rules(tree: LexborHTMLParser) -> Iterator[Rule]:
+def read_rules(tree: LexborHTMLParser) -> list[Rule]:
     """Those for a desktop's screen. Of the others, only that they may paint a background."""
+    rules: list[Rule] = []
     unread = [
         link.attributes.get("href") or ""
         for link in tree.tags("link")
@@ -31,9 +30,10 @@ def read_rules(tree: LexborHTMLParser) -> Iterator[Rule]:
     for node in tree.tags("style"):
         css = without_comments(node.text().lower()).replace("<!--", " ").replace("-->", " ")
         unread += _IMPORT.findall(css)
-        yield from _rules(css, _media_applies((node.attributes.get("media") or "").lower()))
+        rules += _rules(css, _media_applies((node.attributes.get("media") or "").lower()))
     if any("font" not in address for address in unread):
-        yield "*", _UNKNOWN_BACKGROUND
+        rules.append(("*", _UNKNOWN_BACKGROUND))
+    return rules
 
 
 def background_in_doubt(declared: dict[str, str]) -> str:
@@ -59,20 +59,24 @@ def _applies(prelude: str) -> int:
     return _NEVER if _HOLDS_NO_RULES.match(prelude) else _PERHAPS
 
 
-def _rules(css: str, sheet_applies: int) -> Iterator[Rule]:
+def _rules(css: str, sheet_applies: int) -> list[Rule]:
+    rules: list[Rule] = []
     blocks = [("@", sheet_applies)]  # the prelude of each open block, and whether the block applies
-    for piece in _PIECE.finditer(css):
-        text, brace = piece.groups()
-        selectors, applies = blocks[-1]
-        if brace == "{":  # any declarations before it belong to the rule that it is nested in
-            text, _, prelude = text.rpartition(";")
-            prelude = prelude.strip()
-            blocks.append((prelude, min(applies, _applies(prelude))))
-        elif len(blocks) > 1:
-            blocks.pop()
-        if not text or selectors.startswith("@"):
-            continue
-        if applies == _ALWAYS:
-            yield selectors, text
-        elif applies == _PERHAPS and "background" in text:
-            yield selectors, background_in_doubt(read_declarations(text))
+    for up_to_close in css.split("}"):
+        pieces = up_to_close.split("{")
+        last = len(pieces) - 1
+        for number, text in enumerate(pieces):
+            selectors, applies = blocks[-1]
+            if number < last:  # any declarations here belong to the rule that it is nested in
+                text, _, prelude = text.rpartition(";")
+                prelude = prelude.strip()
+                blocks.append((prelude, min(applies, _applies(prelude))))
+            elif len(blocks) > 1:
+                blocks.pop()
+            if not text or selectors.startswith("@"):
+                continue
+            if applies == _ALWAYS:
+                rules.append((selectors, text))
+            elif applies == _PERHAPS and "background" in text:
+                rules.append((selectors, background_in_doubt(read_declarations(text))))
+    return rules

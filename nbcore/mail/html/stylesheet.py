@@ -4,8 +4,6 @@ Selectors are matched on the way down the tree, one step at a time. Asking the H
 search the whole document again for each rule, and one search costs as much as all of this.
 """
 
-from collections.abc import Iterable
-
 from nbcore.mail.html.declarations import UNKNOWN, read_declarations
 from nbcore.mail.html.own_style import own_style
 from nbcore.mail.html.rules import Rule, background_in_doubt
@@ -35,7 +33,7 @@ class Matches:
 
 
 class Stylesheet:
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: list[Rule]) -> None:
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
         self.by_name: dict[str, list[_Step]] = {}
         self._work = 0

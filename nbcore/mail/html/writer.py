@@ -15,6 +15,8 @@ _PIECE: Final = re.compile(rf".{{1,{_LONG_TEXT}}}\S*+", re.DOTALL)
 
 def single_spaced(text: str) -> str:
     """Works a piece at a time, since a list of words takes ten times the memory of their text."""
+    if len(text) < _LONG_TEXT:
+        return " ".join(text.split())
     pieces = (" ".join(piece[0].split()) for piece in _PIECE.finditer(text))
     return " ".join(filter(None, pieces))
 
@@ -39,7 +41,7 @@ class Writer:
         """Adds words. Each run of white space counts as one space."""
         if not self.gap and text[0].isspace():
             self.gap = SPACE
-        self._put(" ".join(text.split()) if len(text) < _LONG_TEXT else single_spaced(text))
+        self._put(single_spaced(text))
         if text[-1].isspace():
             self.gap = SPACE
 
