@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from nbcore.features.lookalikes import unmask
+from nbcore.features.lookalikes import may_be_masked, unmask
 
 # Stands on both sides of each character of a script that is written without spaces.
 UNSPACED_GAP = "\x01"
@@ -27,7 +27,7 @@ _ASCII_MARKS = {"Pd": "-", "Pi": '"', "Pf": '"', "Ps": "(", "Pe": ")"}
 _LATIN_VARIANT = re.compile(
     r"LATIN (?:SMALL |CAPITAL )?LETTER (?:SMALL CAPITAL |DOTLESS |SCRIPT )?([A-Z])(?: WITH .*)?$"
 )
-_BEYOND_ASCII = re.compile("[^\0-\x7f][^\0-\x1f!-\x7f]*")
+_ASCII_BUT_QUESTION_MARK = bytes(range(128)).replace(b"?", b"")
 
 
 def _is_invisible(character: str) -> bool:
@@ -54,11 +54,10 @@ def _fold_plain(character: str) -> str:
     return character
 
 
-class _Folds(dict[int, str]):
-    """A `str.translate` table that fills itself in as characters are met."""
+class _Folds(dict[str, bytes]):
+    """A table that fills itself in as characters are met."""
 
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
+    def __missing__(self, character: str) -> bytes:
         if unicodedata.category(character) == "So":
             letters = character  # or ™ would join the word before it as "tm"
         else:
@@ -68,8 +67,8 @@ class _Folds(dict[int, str]):
             for letter in letters.casefold()
             if not (unicodedata.category(letter)[0] == "M" and _ACCENT.match(letter))
         )
-        self[code] = "".join(map(_fold_plain, unicodedata.normalize("NFC", bare)))
-        return self[code]
+        self[character] = "".join(map(_fold_plain, unicodedata.normalize("NFC", bare))).encode()
+        return self[character]
 
 
 _FOLDS = _Folds()
@@ -77,9 +76,19 @@ _FOLDS = _Folds()
 
 def fold(text: str) -> bytes:
     """The text as UTF-8 without case, accents, invisible characters or look-alike letters."""
-    if not text.isascii():
-        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_FOLDS), unmask(text))
-    return text.encode().lower()
+    if text.isascii():
+        return text.encode().lower()
+    others = _others(text)
+    if may_be_masked(others):
+        others = _others(text := unmask(text))
+    # Most text is mostly ASCII. As a template for the other characters, it is never walked.
+    template = text.encode("ascii", "replace").replace(b"%", b"%%").replace(b"?", b"%b")
+    return (template % tuple(map(_FOLDS.__getitem__, others))).lower()
+
+
+def _others(text: str) -> str:
+    """The characters that are question marks when the text is encoded as ASCII."""
+    return text.encode().translate(None, _ASCII_BUT_QUESTION_MARK).decode()
 
 
 def original_spans(
@@ -90,7 +99,7 @@ def original_spans(
         return starts, ends
     codes = np.frombuffer(unmask(text).encode("utf-32-le"), np.uint32)
     distinct, which = np.unique(codes, return_inverse=True)
-    sizes = np.array([len(_FOLDS[code].encode()) for code in distinct.tolist()])
+    sizes = np.array([len(_FOLDS[chr(code)]) for code in distinct.tolist()])
     byte_ends = np.cumsum(sizes[which])
     last = np.searchsorted(byte_ends, ends - 1, side="right")
     # An accent that is a character of its own folds to nothing, but belongs to its letter.

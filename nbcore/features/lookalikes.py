@@ -51,9 +51,13 @@ def _in_one_alphabet(found: re.Match[str]) -> str:
     return word if _LATIN.search(foreign) else foreign
 
 
+def may_be_masked(text: str) -> bool:
+    return bool(_SUSPECT.search(text))
+
+
 def unmask(text: str) -> str:
     """Put each word into one alphabet and join split letters, so that no position moves."""
-    if not _SUSPECT.search(text):
+    if not may_be_masked(text):
         return text
     if _SMALL_CAPITAL.search(text):
         text = _HAS_SMALL_CAPITAL.sub(lambda word: word[0].translate(_FROM_SMALL_CAPITALS), text)

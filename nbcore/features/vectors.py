@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from nbcore.features.tokens import Positions, Tokens, has_tokens, scramble
 FEATURES_VERSION = 2
 
 SUBJECT_CHARACTERS = 300
-TEXT_GRAM_BYTES = 800  # from the start
-HEAD_GRAM_BYTES = 1000  # from the end, which the sender wrote
+TEXT_GRAMS_READ = 800  # from the start
+HEAD_GRAMS_READ = 1000  # from the end, which the sender wrote
 
 # Each group of features has its own range of slots, so sorting a message's slots groups them.
 WORDS, PAIRS, TEXT_GRAMS, SHAPES, HEAD, HEAD_GRAMS, FACTS = range(7)
@@ -32,6 +33,7 @@ _GROUP_STARTS = np.append(0, np.cumsum(1 << _GROUP_BITS)).astype(np.uint32)
 GROUPS = len(_GROUP_BITS)
 SLOTS = int(_GROUP_STARTS[-1])
 SENDER_SLOTS = slice(int(_GROUP_STARTS[SENDERS]), SLOTS)
+_GRAM_GROUPS = TEXT_GRAMS, SHAPES, HEAD_GRAMS
 _GRAM_MIXER = np.uint32(0x9E3779B1)
 # SHAPES are the text's 4-grams again, with every letter as "a" and every digit as "0".
 _SHAPE_OF = bytes.maketrans(
@@ -79,10 +81,8 @@ class _Extent(NamedTuple):
     text_grams: slice
     head_grams: slice
 
-    @property
-    def grams(self) -> list[tuple[slice, int]]:
-        text, head = self.text_grams, self.head_grams
-        return [(text, TEXT_GRAMS), (text, SHAPES), (head, HEAD_GRAMS)]
+    def grams(self, group: int) -> slice:
+        return self.head_grams if group == HEAD_GRAMS else self.text_grams
 
 
 class FeatureExtractor:
@@ -97,9 +97,6 @@ class FeatureExtractor:
             self._firsts.append(len(self.sections))
         texts, fields = zip(*self.sections, strict=True)
         self.tokens = tokens = Tokens(texts)
-        self._four_bytes = _windows(tokens.buffer)
-        self._shapes = tokens.buffer.translate(_SHAPE_OF)
-        self._four_shapes = _windows(self._shapes)
 
         lengths = np.diff(tokens.firsts)
         salts = np.fromiter(map(_salt, fields), np.uint64).repeat(lengths)
@@ -121,14 +118,17 @@ class FeatureExtractor:
     def vectors(self) -> Iterator[Vector]:
         words, pairs = self._words, self._pairs
         tokens, starts = self.tokens, self.tokens.starts
-        edges = np.frombuffer(self._shapes, np.uint8)
-        is_number = (edges[starts] == ord("0")) | (edges[tokens.ends - 1] == ord("0"))
+        data = np.frombuffer(tokens.buffer, np.uint8)
+        is_number = (data.take(starts) - ord("0") < 10) | (
+            data.take(tokens.ends - 1) - ord("0") < 10
+        )
         is_lasting = ~(is_number | np.roll(is_number, -1))  # copies differ in their numbers
-        for extent, mail in zip(self._extents(), self._messages, strict=True):
+        extents = list(self._extents())
+        all_grams = zip(*[self._grams(extents, group) for group in _GRAM_GROUPS], strict=True)
+        for extent, grams, mail in zip(extents, all_grams, self._messages, strict=True):
             text, head = extent.text, extent.head
             lasting = pairs[extent.body][is_lasting[extent.body]]
             others = np.array([*fact_slots(mail).values(), *_counted(mail, lasting)], np.uint32)
-            grams = [self._grams(read, group) for read, group in extent.grams]
             read = words[text], pairs[text], words[head], pairs[head]
             slots = np.concatenate((*read, *grams, others))
             slots.sort()
@@ -144,34 +144,34 @@ class FeatureExtractor:
             partner = np.arange(read.start, read.stop) + self._has_next[read]
             yield Occurrences(self._words[read], [starts[read]])
             yield Occurrences(self._pairs[read], [starts[read], starts[partner]])
-        for read, group in extent.grams:
-            first_byte = np.arange(read.start, read.stop)
-            yield Occurrences(self._grams(read, group), [first_byte + byte for byte in range(4)])
+        for group in _GRAM_GROUPS:
+            (slots,) = self._grams([extent], group)
+            first_byte = extent.grams(group).start + np.arange(len(slots))
+            yield Occurrences(slots, [first_byte + byte for byte in range(4)])
 
     def _extents(self) -> Iterator[_Extent]:
         tokens, places = self.tokens.firsts.tolist(), self.tokens.text_starts.tolist()
         for text, end in zip(self._firsts, self._firsts[1:], strict=False):
             head = text + FIRST_OF_HEAD
-            # The last 4-gram of a range starts three bytes before its end.
-            text_end, head_end = places[head] - 3, places[end] - 3
             yield _Extent(
                 slice(tokens[text], tokens[head]),
                 slice(tokens[text + BODY], tokens[head]),
                 slice(tokens[head], tokens[end]),
-                slice(places[text], min(text_end, places[text] + TEXT_GRAM_BYTES)),
-                slice(max(places[head], head_end - HEAD_GRAM_BYTES), max(places[head], head_end)),
+                slice(places[text], min(places[head], places[text] + TEXT_GRAMS_READ + 3)),
+                slice(max(places[head], places[end] - HEAD_GRAMS_READ - 3), places[end]),
             )
 
-    def _grams(self, read: slice, group: int) -> Slots:
-        slots = (self._four_shapes if group == SHAPES else self._four_bytes)[read] * _GRAM_MIXER
+    def _grams(self, extents: list[_Extent], group: int) -> list[Slots]:
+        """For each message. The last 4-gram starts three bytes before the end of its range."""
+        ranges = [self.tokens.buffer[extent.grams(group)] for extent in extents]
+        read = b"".join(ranges)
+        if group == SHAPES:
+            read = read.translate(_SHAPE_OF)
+        slots: Slots = np.ndarray(len(read) - 3, "<u4", read, strides=(1,)) * _GRAM_MIXER
         slots >>= 32 - _GROUP_BITS[group]
         slots += _GROUP_STARTS[group]
-        return slots
-
-
-def _windows(buffer: bytes) -> Slots:
-    """The four bytes that begin at each position, as one number."""
-    return np.ndarray(len(buffer) - 3, "<u4", buffer, strides=(1,))
+        bounds = pairwise(accumulate(map(len, ranges), initial=0))
+        return [slots[start : end - 3] for start, end in bounds]
 
 
 @lru_cache(maxsize=4096)
@@ -182,7 +182,7 @@ def _salt(field: bytes) -> int:
 @lru_cache(maxsize=8192)
 def _slot(group: int, key: object) -> int:
     hashed = zlib.crc32(ascii(key).encode())
-    return int(_GROUP_STARTS[group]) + (hashed >> 32 - int(_GROUP_BITS[group]))
+    return _GROUP_STARTS.item(group) + (hashed >> 32 - _GROUP_BITS.item(group))
 
 
 def fact_slots(mail: Provenance) -> dict[Fact, int]:

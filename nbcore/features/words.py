@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbcore.features.folding import fold
-from nbcore.features.tokens import WORD_BYTES, Positions, Spellings, Tokens, scramble
+from nbcore.features.tokens import WORD_BYTES, Hashes, Positions, Spellings, Tokens, scramble
 from nbcore.mail import Message
 
 # Words are read from this much of a body, which is several hundred pages.
@@ -18,13 +18,26 @@ MAX_TEXT_CHARACTERS = 1_000_000
 def distinct(words: Spellings) -> tuple[Spellings, Positions]:
     """Each word once, and which of those each given word is. Much faster than sorting strings."""
     chunks = words.view("<u8").reshape(-1, WORD_BYTES // 8)
-    hashes = chunks[:, 0]
+    hashes = scramble(chunks[:, 0])
     for column in range(1, chunks.shape[1]):
-        hashes = scramble(hashes) ^ chunks[:, column]
-    kinds, which = np.unique(hashes, return_inverse=True)
-    examples = np.empty(len(kinds), np.int64)
-    examples[which] = np.arange(len(words))
+        hashes = scramble(hashes ^ chunks[:, column])
+    examples, which = _distinct_hashes(hashes)
     return words.take(examples), which
+
+
+def _distinct_hashes(hashes: Hashes) -> tuple[Positions, Positions]:
+    """A place of each hash, and which of those each is. Only those that share a cell are sorted."""
+    places, bits = np.arange(len(hashes)), len(hashes).bit_length() + 1
+    cells = (hashes >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(1 << bits, np.int64)
+    table[cells] = places
+    example = table.take(cells)
+    lost = np.flatnonzero(hashes.take(example) != hashes)
+    _, firsts, which = np.unique(hashes[lost], return_index=True, return_inverse=True)
+    example[lost] = lost[firsts[which]]
+    examples = np.flatnonzero(example == places)
+    places[examples] = np.arange(len(examples))
+    return examples, places.take(example)
 
 
 class WordCounts(NamedTuple):
@@ -67,10 +80,14 @@ class WordBag:
         for message in messages:
             texts += [fold(message.subject), fold(message.text[:MAX_TEXT_CHARACTERS])]
         tokens = Tokens(texts)
-        starts, ends = tokens.starts[tokens.is_word], tokens.ends[tokens.is_word]
-        owner = (np.searchsorted(tokens.text_starts, starts, side="right") - 1) // 2
-        words, word = distinct(tokens.spell(starts, ends))
-        pairs, times = np.unique(word * len(messages) + owner, return_counts=True)
+        starts, ends = tokens.starts.compress(tokens.is_word), tokens.ends.compress(tokens.is_word)
+        owner = np.arange(len(messages)).repeat(
+            np.diff(starts.searchsorted(tokens.text_starts[::2]))
+        )
+        # Spelling is slow, so repeats go first. Cutting long words can still make two of them one.
+        examples, kind = _distinct_hashes(tokens.hashes(starts, ends))
+        words, word = distinct(tokens.spell(starts[examples], ends[examples]))
+        pairs, times = np.unique(word.take(kind) * len(messages) + owner, return_counts=True)
         word, owner = np.divmod(pairs, max(len(messages), 1))
         return cls(words, word.astype(np.int32), owner.astype(np.int32), times.astype(np.int32))
 
