@@ -32,7 +32,9 @@ analysis = Analysis(
     excludes=contents.UNUSED_MODULES,
     runtime_hooks=[str(BUNDLING / "linux_startup.py")] if LINUX else [],
 )
-binaries, datas = contents.choose(analysis.binaries, analysis.datas)
+# The analysis reads the source, since it cannot see what a compiled module imports.
+modules, compiled = contents.choose_modules(analysis.pure)
+binaries, datas = contents.choose(analysis.binaries + compiled, analysis.datas)
 
 licences = PROJECT / "build" / "third-party.txt"
 licences.write_text(credits.third_party_text(binaries + datas), encoding="utf-8")
@@ -40,7 +42,7 @@ datas.append(("resources/licences/third-party.txt", str(licences), "DATA"))
 if LINUX:
     binaries = contents.shrink(binaries, PROJECT / "build" / "shrunk")
 
-code = [PYZ(contents.choose_modules(analysis.pure)), analysis.scripts]
+code = [PYZ(modules), analysis.scripts]
 programs = [EXE(*code, name="hamlight", icon=ICON, exclude_binaries=True, console=not MACOS)]
 if (
     WINDOWS

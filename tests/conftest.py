@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import nbcore
 from nbcore import Library
 from tests import mailbag
 
@@ -48,7 +49,10 @@ def command_line(tmp_path):
 
 @pytest.fixture(autouse=True)
 def _checkout_on_path(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+    """Commands run the same nbcore as the tests, which may be the compiled one."""
+    for folder in (ROOT, Path(nbcore.__file__).parents[1]):
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONSAFEPATH", "1")
 
 
 @pytest.fixture

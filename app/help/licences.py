@@ -21,10 +21,11 @@ def notice(title: str, text: str) -> str:
 
 def package_notices() -> str:
     qt = notice("Qt", path("licences/qt.txt").read_text(encoding="utf-8"))
-    return qt + "".join(
-        notice(f"{package.name} {package.version}", _licence_of(package))
-        for package in required_packages()
-    )
+    return qt + "".join(map(package_notice, required_packages()))
+
+
+def package_notice(package: metadata.Distribution) -> str:
+    return notice(f"{package.name} {package.version}", _licence_of(package))
 
 
 def required_packages() -> list[metadata.Distribution]:

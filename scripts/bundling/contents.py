@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports, resolve_library_path
 
-from bundling import icu
+from bundling import compiling, icu
 
 # PyInstaller's name for a file: where it goes, where it comes from, and its kind.
 Entry = tuple[str, str, str]
@@ -17,18 +17,22 @@ UNUSED_MODULES = [
     "readline",  # GPL
     "dbm",  # links to GDBM, which is GPL
     "_curses",
+    "_pydecimal",  # a second copy of decimal, for Pythons without the one in C
     "hypothesis",
+    "multiprocessing",
     "mypy",
     "numpy.f2py",
     "numpy.fft",
     "numpy.polynomial",
     "numpy.testing",
+    "pydoc",
     "pydoc_data",
     "psutil",
     "pytest",
     "scipy",
     "setuptools",
     "sqlite3",  # the library uses the SQLite inside apsw
+    "threadpoolctl",
     "tkinter",
     "zstandard._cffi",  # a second copy of its C back end, for PyPy
     "PySide6.QtDBus",
@@ -36,6 +40,8 @@ UNUSED_MODULES = [
     "PySide6.QtTest",
 ]
 
+# Rich brings Pygments, with a lexer for every language, though it never colours code here.
+_LEXERS = re.compile(r"pygments\.(lexers|formatters)\.(?!_mapping)")
 _QT_PLUGINS = re.compile(
     r"/(platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)|styles/|iconengines/"
     r"|imageformats/(lib)?q(svg|ico|jpeg|gif)\.|platformthemes/libqxdgdesktopportal"
@@ -52,7 +58,7 @@ _ALSO_BUNDLED = ("libEGL.so.1", "libGL.so.1", "libGLX.so.0", "libGLdispatch.so.0
 # Not every library: strip breaks some whose wheels were patched after linking, as NumPy's were.
 _WITH_SYMBOLS = re.compile(
     r"libpython|lib-dynload|zstandard|pypff|cryptography|selectolax|apsw|chardet|mypyc"
-    r"|libicu(uc|i18n)|numpy/random|_cffi_backend"
+    r"|libicu(uc|i18n)|numpy/random|_cffi_backend|nbcore"
 )
 _UNDER_THE_GPL = re.compile(
     r"readline|gdbm|virtualkeyboard|Qt6?(Charts|Graphs|DataVis|Quick3D|Lottie|WaylandCompositor)",
@@ -72,13 +78,14 @@ def choose(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], list
     return binaries, datas
 
 
-def choose_modules(modules: list[Entry]) -> list[Entry]:
-    """Rich brings Pygments, with a lexer for every language, though it never colours code here."""
-    return [
-        entry
-        for entry in modules
-        if not re.match(r"pygments\.(lexers|formatters)\.[a-z]", entry[0])
-    ]
+def choose_modules(modules: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+    """Those that stay Python, and the extensions that take the place of the others."""
+    paths = compiling.extensions()
+    compiled = {".".join(path.parts).partition(path.suffixes[0])[0] for path in paths}
+    return (
+        [each for each in modules if each[0] not in compiled and not _LEXERS.match(each[0])],
+        [(str(path), str(compiling.FOLDER / path), "EXTENSION") for path in paths],
+    )
 
 
 def shrink(binaries: list[Entry], folder: Path) -> list[Entry]:

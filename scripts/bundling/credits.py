@@ -6,9 +6,10 @@ import subprocess
 import sys
 import sysconfig
 from collections import defaultdict
+from importlib import metadata
 from pathlib import Path
 
-from app.help.licences import notice, package_notices
+from app.help.licences import notice, package_notice, package_notices
 from bundling.contents import Entry
 
 _SYSTEM_FOLDERS = ("/usr/lib/", "/usr/lib64/", "/usr/share/fonts/")
@@ -16,7 +17,8 @@ _DEBIAN_LICENCES = Path("/usr/share/common-licenses")
 
 
 def third_party_text(files: list[Entry]) -> str:
-    return package_notices() + _python_notice() + _system_notices(files)
+    mypyc = package_notice(metadata.distribution("mypy"))  # compiled modules hold its runtime
+    return package_notices() + mypyc + _python_notice() + _system_notices(files)
 
 
 def _python_notice() -> str:

@@ -64,12 +64,19 @@ KEYRING = (
     Need("gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
 )
 BUILDING: tuple[Need, ...] = (
+    Need("gcc", "gcc", "gcc"),
+    Need("/usr/include/stdio.h", "libc6-dev", "glibc-devel"),
     Need("objdump", "binutils", "binutils"),
     Need("/usr/share/fonts/**/DejaVuSans.ttf", "fonts-dejavu-core", "dejavu-sans-fonts"),
 )
-if sys.base_prefix == "/usr":  # a system's own Python keeps its shared library in another package
+if sys.base_prefix == "/usr":  # a system's own Python has its library and headers in other packages
     _VERSION = f"3.{sys.version_info.minor}"
-    BUILDING += (Need(f"libpython{_VERSION}.so.1.0", f"libpython{_VERSION}"),)
+    BUILDING += (
+        Need(f"libpython{_VERSION}.so.1.0", f"libpython{_VERSION}"),
+        Need(
+            f"/usr/include/python{_VERSION}/Python.h", f"libpython{_VERSION}-dev", "python3-devel"
+        ),
+    )
 
 
 def provide(*needs: Need) -> None:

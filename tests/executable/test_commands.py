@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from app import resources
+from nbcore import Library
 from tests import mailbag
 
 MESSAGE = mailbag.message("Grüße", "Schöne Grüße aus Köln")
@@ -74,6 +75,22 @@ def test_it_learns_a_large_mailbox_and_filters_with_it(executable, mail):
         assert executable.json("import", mail / label, "--label", label)[0]["added"] == 3000
     assert b"X-Hamlight: spam" in executable.run("filter", given=mailbag.spam(1, start=3000)[0])
     executable.run("check")
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, the scripts install no compiler")
+def test_its_parser_is_compiled(unpacked):
+    assert list(unpacked.parent.glob("_internal/nbcore/mail/html/render.*.so"))
+
+
+def test_it_weighs_mail_as_the_source_does(executable):
+    paths = sorted(resources.path("sample").glob("*.eml"))
+    for label in ("spam", "ham"):
+        executable.run("import", *[p for p in paths[::2] if label in p.name], "--label", label)
+    scores = [each["log_odds"] for each in executable.json("classify", *paths)]
+    with Library(executable.library) as library:
+        assert scores == [each.log_odds for each in library.classify_paths(paths)]
+    assert min(scores) < 0 < max(scores)
 
 
 def test_the_textbook_and_the_help_are_there(executable, mail):

@@ -2,11 +2,11 @@ import base64
 import quopri
 import random
 import re
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from nbcore import mail
 from nbcore.mail.identity import identity, is_part_of
 from nbcore.mail.mime import read_parts
 from tests.nbcore.mail.golden import HASHES, HEAD, MESSAGES, PDF, PLAIN, multipart, part, text
@@ -31,7 +31,7 @@ def test_golden_values_never_change(name):
 
 @pytest.mark.parametrize("name", [*sorted(FROZEN), "identity"])
 def test_it_reads_only_with_frozen_modules(name):
-    source = Path(find_spec(f"nbcore.mail.{name}").origin).read_text(encoding="utf-8")
+    source = Path(mail.__file__).with_name(f"{name}.py").read_text(encoding="utf-8")
     assert set(re.findall(r"from nbcore\.mail\.?(\S*) import", source)) <= FROZEN
 
 
