@@ -88,7 +88,8 @@ def fold(text: str) -> bytes:
 
 def _others(text: str) -> str:
     """The characters that are question marks when the text is encoded as ASCII."""
-    return text.encode().translate(None, _ASCII_BUT_QUESTION_MARK).decode()
+    others = text.encode(errors="surrogatepass").translate(None, _ASCII_BUT_QUESTION_MARK)
+    return others.decode(errors="surrogatepass")
 
 
 def original_spans(

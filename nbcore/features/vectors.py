@@ -163,7 +163,7 @@ class FeatureExtractor:
 
     def _grams(self, extents: list[_Extent], group: int) -> list[Slots]:
         """For each message. The last 4-gram starts three bytes before the end of its range."""
-        ranges = [self.tokens.buffer[extent.grams(group)] for extent in extents]
+        ranges = [self.tokens.buffer[extent.grams(group)].ljust(3) for extent in extents]
         read = b"".join(ranges)
         if group == SHAPES:
             read = read.translate(_SHAPE_OF)
