@@ -55,6 +55,7 @@ def write(path, contents):
 
 def count_parsing(monkeypatch):
     """A list that gains an item for each message that this process parses from now on."""
-    parsed, read_body = [], parser.read_body
-    monkeypatch.setattr(parser, "read_body", lambda part: parsed.append(1) or read_body(part))
+    # Compiled modules call each other directly, so this watches a step that is not compiled.
+    parsed, step = [], parser.open_signed
+    monkeypatch.setattr(parser, "open_signed", lambda parts: parsed.append(1) or step(parts))
     return parsed
