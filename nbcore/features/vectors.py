@@ -122,7 +122,8 @@ class FeatureExtractor:
         is_number = (data.take(starts) - ord("0") < 10) | (
             data.take(tokens.ends - 1) - ord("0") < 10
         )
-        is_lasting = ~(is_number | np.roll(is_number, -1))  # copies differ in their numbers
+        # Copies differ in their numbers.
+        is_lasting = ~(is_number | (np.roll(is_number, -1) & self._has_next))
         extents = list(self._extents())
         all_grams = zip(*[self._grams(extents, group) for group in _GRAM_GROUPS], strict=True)
         for extent, grams, mail in zip(extents, all_grams, self._messages, strict=True):
