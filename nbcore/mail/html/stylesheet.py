@@ -1,7 +1,7 @@
 """Applies the rules in <style> elements.
 
 Selectors are matched on the way down the tree, one step at a time. Asking the HTML library would
-search the whole document again for each rule, and one search costs as much as all of this.
+search the whole document again for each rule.
 """
 
 from nbcore.mail.html.declarations import UNKNOWN, read_declarations
