@@ -8,6 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from nbcore.paths import own_command
+
 _RUN_KEY = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Run"
 _AGENT = "org.hamlight.Hamlight"
 
@@ -40,12 +42,7 @@ class LoginItem:
         return settings / "autostart" / "hamlight.desktop"
 
     def _command(self) -> list[str]:
-        program = [sys.executable]
-        if not getattr(sys, "frozen", False):
-            # On Windows, pythonw opens no console.
-            program = [re.sub(r"python\.exe$", "pythonw.exe", sys.executable)]
-            program += ["-m", "hamlight.app.launcher"]
-        return [*program, "--library", str(self._library_path.absolute()), "--tray"]
+        return [*own_command(self._library_path, has_streams=False), "--tray"]
 
 
 def _run_key() -> QSettings:

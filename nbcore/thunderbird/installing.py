@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from platformdirs import user_data_path
 
 from nbcore.library import Library
+from nbcore.paths import own_command
 from nbcore.thunderbird import ADDON_ID, HOST_NAME
 
 _REGISTRY_KEY = rf"Software\Mozilla\NativeMessagingHosts\{HOST_NAME}"
@@ -89,10 +90,7 @@ def _addon_source() -> Path:
 
 def _write_starter(library: Path) -> Path:
     """A manifest names a program, but can give it no arguments."""
-    program = [sys.executable, "-P", "-m", "hamlight.app.launcher"]
-    if getattr(sys, "frozen", False):  # on Windows, the window's own program has no streams
-        program = [sys.executable.replace("hamlightw.exe", "hamlight.exe")]
-    words = [*program, "--library", str(library.absolute()), "thunderbird", "host"]
+    words = [*own_command(library, has_streams=True), "thunderbird", "host"]
     if sys.platform == "win32":
         line = " ".join(f'"{word}"' for word in words).replace("%", "%%")
         starter, text = _folder() / "host.bat", f"@echo off\nchcp 65001 >nul <nul\n{line} %*\n"
