@@ -64,7 +64,6 @@ from nbcore.results import (
     no_progress,
 )
 from nbcore.scoring import spot_check
-from nbcore.scoring.doubts import unlearned
 from nbcore.scoring.history import sender_history
 from nbcore.scoring.unsubscribing import safe_address
 from nbcore.sources import RawMessage
@@ -129,6 +128,11 @@ class Library:
             with closing(self._db):
                 steps.run(upkeep.save_all(self._core, is_closing=True))
             self._core.state.forget()  # the model is large, and a caller may keep this object
+
+    def free_memory(self) -> None:
+        """For a long wait. The model and the rest are read again when they are next needed."""
+        self._core.state.forget()
+        self._db.rows("PRAGMA shrink_memory")
 
     @contextmanager
     def blaming_damage(self) -> Iterator[None]:
@@ -277,6 +281,11 @@ class Library:
         order: Order = "date",
         limit: int | None = None,
     ) -> Iterator[Row]:
+        if only and only in get_args(Verdict) and order != "teach" and limit is not None:
+            among = self.current_ids(None, search, order)
+            steps.run(self._core.policy.limit_table.renew())
+            with self._snapshot():
+                return self._iter_rows(self._core.views.first(only, among, limit).tolist())
         ids = self.current_ids(only, search, "date" if order == "teach" else order)
         if only == "doubtful":
             return iter(self.rows_without_labels(ids[:limit].tolist()))
@@ -331,21 +340,12 @@ class Library:
     def rows(self, ids: Iterable[int]) -> list[Row]:
         """These messages, scored by the current model. Unknown ids are left out."""
         with self._snapshot():
-            return self._core.scorer.rows(dict.fromkeys(map(int, ids)), self._read_text)
+            return self._core.scorer.rows_at_rest(dict.fromkeys(map(int, ids)), self._read_text)
 
     def rows_without_labels(self, ids: Iterable[int]) -> list[Row]:
         """The same, each scored as if the model had not learned its own label."""
-        rows, state = [], self._core.state
         with self._snapshot():
-            ids = list(filter(state.labels.holds, map(int, ids)))
-            for vectors in state.vectors(ids):
-                try:
-                    for id, vector in vectors.items():
-                        with unlearned(state, id, vector):
-                            rows += self.rows([id])
-                finally:
-                    self._core.scores.score(vectors)  # in place of those just cached
-        return rows
+            return self._core.scorer.rows_without_labels(map(int, ids), self._read_text)
 
     def senders(
         self, search: str | None = None, limit: int | None = None, current: bool = True
@@ -403,7 +403,10 @@ class Library:
 
     def sender_history(self, id: int) -> SenderHistory:
         with self._snapshot():
-            return sender_history(self._core.state, self._core.senders, *self._core.existing([id]))
+            core = self._core
+            return sender_history(
+                core.state, core.senders, core.policy.contacts, *core.existing([id])
+            )
 
     def locations(self, id: int) -> list[Location]:
         """Where a message is or was, in the order found."""

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from nbcore.features import attribution
 from nbcore.features.attribution import Attribution
+from nbcore.features.provenance import Provenance
+from nbcore.features.sender import SenderRecord, sender_record
 from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.mail import Message
@@ -18,6 +20,10 @@ class AnalysedMessage:
     @cached_property
     def words(self) -> WordBag:
         return WordBag.of([self.message])
+
+    @cached_property
+    def sent_by(self) -> SenderRecord:
+        return sender_record(Provenance(self.message))
 
     @cached_property
     def by_feature(self) -> Attribution:

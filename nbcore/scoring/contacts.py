@@ -52,6 +52,7 @@ _ROLE = re.compile(
 _SITES_OF_A_COMMON_NAME = 3
 _HABIT = 3  # messages
 _SENT = Change.MESSAGES | Change.SOURCES
+_SENT_OR_LABELS, _SENT_OR_SETTINGS = _SENT | Change.LABELS, _SENT | Change.VERDICTS
 
 
 class SentMail(NamedTuple):
@@ -88,22 +89,25 @@ class Contacts:
             return ["forged-sender"] if self._breaks_habit(sender) else []
         if self.is_correspondent(sender.address) or self.is_own(sender.address):
             return []
-        found: list[WarningCode] = ["known-name"] if self._borrows_name(sender) else []
-        return [*found, "look-alike-domain"] if self._imitates(sender.address) else found
+        borrows = self._borrows_name(sender.name, sender.site, sender.is_passed_on)
+        found: list[WarningCode] = ["known-name"] if borrows else []
+        imitates = self._imitates(sender.address.rpartition("@")[2])
+        return [*found, "look-alike-domain"] if imitates else found
 
     def suspects(self, every: Sequence[Sender]) -> list[int]:
         """Which of many senders `impersonations` could find anything in. They are few."""
-        names = senders.of_ham(self._db, "name") | self._sent.sites_by_name.keys()
-        addresses, imitates = senders.of_ham(self._db, "address"), self._imitates
+        names = senders.with_ham(self._db, "name", {each.name for each in every})
+        names |= self._sent.sites_by_name.keys()
         unverified = Authentication.UNVERIFIED.value
+        doubted = (each.address for each in every if each.authentication == unverified)
+        addresses = senders.with_ham(self._db, "address", doubted)
+        borrows, imitates = cache(self._borrows_name), self._imitates
         return [
             place
-            for place, (address, name, _, authentication, *_) in enumerate(every)
-            if (
-                authentication == unverified
-                if address in addresses
-                else name in names or "@" in name or imitates(address)
-            )
+            for place, (address, name, sent_from, _, _, is_passed_on, _, _, _) in enumerate(every)
+            if address in addresses
+            or ((name in names or "@" in name) and borrows(name, sent_from, is_passed_on))
+            or imitates(address.rpartition("@")[2])
         ]
 
     def _breaks_habit(self, sender: Sender) -> bool:
@@ -116,29 +120,29 @@ class Contacts:
         )
         return verified == _HABIT and not unverified
 
-    def _borrows_name(self, sender: Sender) -> bool:
-        if not sender.name or sender.is_passed_on or _ROLE.fullmatch(sender.name):
+    def _borrows_name(self, name: str, sent_from: str, is_passed_on: bool) -> bool:
+        if not name or is_passed_on or _ROLE.fullmatch(name):
             return False
-        if "@" in sender.name:
-            return self._borrows_address(sender.name, sender)
-        ham = senders.ham_sites_named(self._db, sender.name)
-        sites = ham.keys() | self._sent.sites_by_name.get(sender.name, set())
+        if "@" in name:
+            return self._borrows_address(name, sent_from)
+        ham = senders.ham_sites_named(self._db, name)
+        sites = ham.keys() | self._sent.sites_by_name.get(name, set())
         if not 0 < len(sites) < _SITES_OF_A_COMMON_NAME:
             return False
         names = {each.partition(".")[0] for each in sites}
         # Many people share a first name.
-        if " " not in sender.name and sender.name not in names and sum(ham.values()) < _HABIT:
+        if " " not in name and name not in names and sum(ham.values()) < _HABIT:
             return False
-        if is_free_mail(sender.site):
+        if is_free_mail(sent_from):
             return True
         # A firm has many addresses, and a service writes in the names of its users.
-        return sender.site not in self._known_sites and sender.site.partition(".")[0] not in names
+        return sent_from not in self._known_sites and sent_from.partition(".")[0] not in names
 
-    def _borrows_address(self, shown: str, sender: Sender) -> bool:
+    def _borrows_address(self, shown: str, sent_from: str) -> bool:
         shown_site = site(shown.rpartition("@")[2])
         if is_free_mail(shown_site):
             return senders.has_ham(self._db, shown) or self.is_correspondent(shown)
-        return shown_site in self._known_sites and sender.site not in self._known_sites
+        return shown_site in self._known_sites and sent_from not in self._known_sites
 
     @property
     def _imitates(self) -> Callable[[str], bool]:
@@ -147,41 +151,41 @@ class Contacts:
     @property
     def _known_sites(self) -> frozenset[str]:
         def load() -> frozenset[str]:
-            return _MUCH_IMITATED | self._sent.sites | senders.of_ham(self._db, "site")
+            return _MUCH_IMITATED | self._sent.sites | senders.ham_sites(self._db)
 
-        return self._state.cached("known sites", _SENT | Change.LABELS, load)
+        return self._state.cached("known sites", _SENT_OR_LABELS, load)
 
     @property
     def _own(self) -> set[str]:
         def load() -> set[str]:
             return set(map(ascii_address, rules.own_addresses(self._db)))
 
-        return self._state.cached("own", _SENT | Change.VERDICTS, load)
+        return self._state.cached("own", _SENT_OR_SETTINGS, load)
 
     @property
     def _sent(self) -> SentMail:
-        return self._state.cached("sent", _SENT, self._read_sent)
+        def load() -> SentMail:
+            return _sent_mail(tuple(rules.recipients(self._db)), frozenset(self._own))
 
-    def _read_sent(self) -> SentMail:
-        addresses: set[str] = set()
-        by_name: dict[str, set[str]] = {}
-        for address, name in rules.recipients(self._db):
-            addresses.add(ascii_address(address))
-            by_name.setdefault(name, set()).add(site(address.rpartition("@")[2]))
-        own_sites = {site(address.rpartition("@")[2]) for address in self._own}
-        sites = frozenset(own_sites.union(*by_name.values()))
-        by_name.pop("", None)
-        return SentMail(addresses - self._own, sites, by_name)
+        return self._state.cached("sent", _SENT, load)
+
+
+@lru_cache(maxsize=1)
+def _sent_mail(recipients: tuple[tuple[str, str], ...], own: frozenset[str]) -> SentMail:
+    """Most mail that arrives changes neither, so the result outlasts it."""
+    addresses: set[str] = set()
+    by_name: dict[str, set[str]] = {}
+    for address, name in recipients:
+        addresses.add(ascii_address(address))
+        by_name.setdefault(name, set()).add(site(address.rpartition("@")[2]))
+    own_sites = {site(address.rpartition("@")[2]) for address in own}
+    sites = frozenset(own_sites.union(*by_name.values()))
+    by_name.pop("", None)
+    return SentMail(addresses - own, sites, by_name)
 
 
 @lru_cache(maxsize=1)
 def _imitation_test(real: frozenset[str]) -> Callable[[str], bool]:
-    """Most labels add no site, so the answers outlast them."""
+    """Of a domain. Most labels add no site, so the answers outlast them."""
     imitations = Imitations(real)
-
-    @cache
-    def imitates(address: str) -> bool:
-        domain = address.rpartition("@")[2]
-        return imitations.include(domain, site(domain))
-
-    return imitates
+    return cache(lambda domain: imitations.include(domain, site(domain)))

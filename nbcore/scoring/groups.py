@@ -1,5 +1,6 @@
 """Sorts mail into groups: a mailing list, else a sender, or a campaign of many such senders."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -42,13 +43,8 @@ class Groups:
         return np.asarray(group == (group[id] if self._state.labels.holds(id) else -1))
 
     def like(self, id: int) -> Mask:
-        if not self._state.labels.holds(id):
-            return np.zeros(len(self.keys), bool)
-        found = agree(self._sketches, self._sketches[id], ALIKE)
-        if self._grouping.is_campaign[id]:
-            found |= self.together_with(id)
-        found[id] = True
-        return found
+        """The last is kept, since Teach asks several things about the mail like its question."""
+        return self._state.cached("like", Change.MESSAGES, lambda: lru_cache(1)(self._like))(id)
 
     def describe(
         self, ids: Ids, signs: NDArray[np.int8], search: str, limit: int | None
@@ -67,23 +63,32 @@ class Groups:
         pairs = np.sort(places.astype(np.uint64) << 40 | keys["address"][ids] >> 24)
         distinct = pairs[np.diff(pairs, prepend=~pairs[:1]) != 0] >> 40
         addresses = np.bincount(distinct.astype(np.int64), minlength=len(chosen))
-        posters = keys["address"][keys["list"] != 0]
+        posters = self._state.cached("posters", Change.MESSAGES, self._posters)
         columns = zip(
             chosen.tolist(),
             last.tolist(),
             self._counts(ids, signs, places, len(chosen)),
             addresses.tolist(),
             (chosen * is_campaign[chosen]).tolist(),
-            np.isin(keys["address"][last], posters).tolist(),
+            [address in posters for address in keys["address"][last].tolist()],
             strict=True,
         )
-        names = grouping.names(self._state.db, np.union1d(chosen, last).tolist())
+        names = grouping.names(self._state.db, {*chosen.tolist(), *last.tolist()})
         return [_described(names[each[0]], names[each[1]], search, *each[2:]) for each in columns]
 
     def contents(self, ids: Ids, signs: NDArray[np.int8]) -> Contents:
         (counts,) = self._counts(ids, signs, np.zeros_like(ids), 1)
         senders = int(np.count_nonzero(np.bincount(self._grouping.group[ids])))
         return Contents(*counts, senders, self.describe(ids, signs, "", _LARGEST_NAMED))
+
+    def _like(self, id: int) -> Mask:
+        if not self._state.labels.holds(id):
+            return np.zeros(len(self.keys), bool)
+        found = agree(self._sketches, self._sketches[id], ALIKE)
+        if self._grouping.is_campaign[id]:
+            found |= self.together_with(id)
+        found[id] = True
+        return found
 
     def _counts(
         self, ids: Ids, signs: NDArray[np.int8], places: Ids, size: int
@@ -96,6 +101,9 @@ class Groups:
                 *(np.bincount(places[each], minlength=size).tolist() for each in kinds), strict=True
             )
         )
+
+    def _posters(self) -> set[int]:
+        return set(self.keys["address"][self.keys["list"] != 0].tolist())
 
     @property
     def _sketches(self) -> Sketches:

@@ -1,13 +1,10 @@
 """What the library knows of a message's sender."""
 
-import numpy as np
-
 from nbcore.features.authentication import Authentication
-from nbcore.results import Change, SenderCheck, SenderHistory
+from nbcore.results import SenderCheck, SenderHistory
 from nbcore.scoring.contacts import Contacts
 from nbcore.scoring.senders import Senders
 from nbcore.state.library_state import LibraryState
-from nbcore.store.database import Ids
 
 _CHECKS: dict[int, SenderCheck] = {
     Authentication.VERIFIED: "verified",
@@ -17,15 +14,10 @@ _CHECKS: dict[int, SenderCheck] = {
 }
 
 
-def sender_history(state: LibraryState, senders: Senders, id: int) -> SenderHistory:
-    sender = senders.distinct[senders.places[id]]
-    found: dict[str, Ids] = state.cached("mail by address", Change.MESSAGES, dict)
-    if sender.address not in found:
-        same = [at for at, each in enumerate(senders.distinct) if each.address == sender.address]
-        found[sender.address] = np.flatnonzero(
-            np.isin(senders.places, same if sender.address else [])
-        )
-    ids, contacts = found[sender.address], Contacts(state)
+def sender_history(
+    state: LibraryState, senders: Senders, contacts: Contacts, id: int
+) -> SenderHistory:
+    sender, ids = senders.distinct[senders.places[id]], senders.with_address_of(id)
     signs = state.labels.sign[ids[state.labels.present[ids] & (ids != id)]]
     return SenderHistory(
         _CHECKS[sender.authentication],

@@ -14,7 +14,7 @@ from nbcore.state.library_state import LibraryState
 from nbcore.store import grouping, search
 
 # A run of characters from a script that has no spaces is one word here, and a phrase in the index.
-_WORD = re.compile(f"[0-9a-z{UNSPACED_GAP}\x80-\U0010ffff]+")
+_WORD = re.compile(f"(?:[0-9a-z{UNSPACED_GAP}]|[^\0-\x7f])+")
 _MOST_WORDS_IN_A_TERM = 100
 
 

@@ -104,7 +104,8 @@ class QuestionPicker:
         return chosen
 
     def _texts(self, ids: Sequence[int]) -> Iterator[NDArray[np.uint32]]:
-        for vector in parsed.vectors(self._state.db, ids).values():
+        for id in ids:  # the first is usually the only one needed
+            vector = parsed.vectors(self._state.db, [id])[id]
             yield vector.slots[: vector.sizes[WORDS] + vector.sizes[PAIRS]]
 
 

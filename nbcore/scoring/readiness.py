@@ -35,13 +35,16 @@ class Readiness:
         """The messages of the largest senders that lean to spam only for want of ham like them."""
         labels, totals = self._state.labels, self._state.table.totals
         is_narrow = np.array(spam_margins(self._state.table)) >= _NOTABLE_MARGIN
-        is_open = labels.present & (labels.sign == 0) & (self._scores.log_odds > 0)
-        is_open &= is_narrow[self._senders.kinds]
-        if not (is_ready(totals) and is_open.any()):
+        if not (is_ready(totals) and is_narrow.any()):
             return []
         group = self._senders.numbers
-        is_open &= (group > 0) & ~np.isin(group, group[labels.sign != 0])
-        ids = np.flatnonzero(is_open & ~self._senders.have(MessageFlag.OUTGOING))
+        is_asked = np.zeros(group.max() + 1, bool)
+        is_asked[0] = is_asked[group.compress(labels.sign != 0)] = True
+        ids = np.flatnonzero(~is_asked.take(group))
+        ids = ids[labels.present[ids] & (self._scores.log_odds[ids] > 0)]
+        ids = ids[is_narrow[self._senders.kinds[ids]]]
+        if len(ids):
+            ids = ids[~self._senders.have(MessageFlag.OUTGOING)[ids]]
         sizes = np.bincount(group[ids])
         large = np.flatnonzero(sizes >= _SMALLEST_GROUP)
         largest = large[np.argsort(-sizes[large], kind="stable")[:_GROUPS_ASKED]]

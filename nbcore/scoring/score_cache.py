@@ -17,6 +17,7 @@ from nbcore.store.database import Ids
 _NEAR = 3000
 # The others are rescored when the labels have changed by this share since they were scored.
 _DRIFT = 0.2
+_MODEL_OR_MAIL = Change.LABELS | Change.MESSAGES
 
 
 class ScoreCache:
@@ -58,8 +59,18 @@ class ScoreCache:
         return ids[self.ages[ids] > 0]
 
     def renew(self, ids: Sequence[int]) -> None:
-        for vectors in self._state.vectors(list(filter(self._state.labels.holds, ids))):
-            self.score(vectors)
+        self.current(list(filter(self._state.labels.holds, ids)))
+
+    def current(self, ids: Sequence[int]) -> list[float]:
+        """Scores by today's model, in full. Each is worked out once until the library changes."""
+        exact = self._state.cached(
+            "exact scores", _MODEL_OR_MAIL, lambda: np.full(len(self._state.labels), np.nan)
+        )
+        wanted = np.array(ids, np.int64)
+        for vectors in self._state.vectors(wanted[np.isnan(exact[wanted])].tolist()):
+            exact[list(vectors)] = self.score(vectors)
+        found: list[float] = exact[wanted].tolist()
+        return found
 
     def due(self, thresholds: Thresholds) -> Ids:
         """The messages whose verdicts may have changed, those nearest a threshold first."""
@@ -67,7 +78,7 @@ class ScoreCache:
         distance = np.minimum(*(np.abs(self.log_odds - threshold) for threshold in thresholds))
         if self.clicked:  # a click moves its sender's other mail furthest
             sender = self._senders.numbers
-            distance[np.isin(sender, sender[self.clicked]) & (sender > 0)] *= 0.1
+            distance[np.isin(sender, sender[self.clicked], kind="table") & (sender > 0)] *= 0.1
         distance[labels.sign != 0] += 1e6  # their labels, not their scores, decide their views
         ids = np.flatnonzero(labels.present)
         ids = ids[np.argsort(distance[ids])]

@@ -8,8 +8,6 @@ import numpy as np
 
 from nbcore.features import words_of
 from nbcore.features.analysed import AnalysedMessage
-from nbcore.features.provenance import Provenance
-from nbcore.features.sender import sender_record
 from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.models import combined, naive_bayes
@@ -26,6 +24,7 @@ from nbcore.results import (
     WordRow,
     fields_of,
 )
+from nbcore.scoring.doubts import unlearned
 from nbcore.scoring.phrases import phrase
 from nbcore.scoring.reasons import reason
 from nbcore.scoring.score_cache import ScoreCache
@@ -37,6 +36,7 @@ from nbcore.store import locations, messages, senders, words
 from nbcore.store.messages import MessageFlag
 
 WORD_MODELS = ("multinomial", "bernoulli")
+_STUB = MessageFlag.STUB.value
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _Known = tuple[naive_bayes.Counts, naive_bayes.Vocabulary]
@@ -65,10 +65,11 @@ class Scorer:
         for sources, batch in parse_all(readable(), work):
             with self._state.snapshot():
                 log_odds = self._log_odds(model, batch.vectors, batch.words)
+                score = self._policy.scoring()
                 results = [
                     Skipped(source, batch.refusals[number])
                     if number in batch.refusals
-                    else self._policy.score(
+                    else score(
                         source,
                         batch.records[number].subject,
                         batch.senders[number],
@@ -98,38 +99,36 @@ class Scorer:
 
     def rows(self, ids: Iterable[int], read_text: Callable[[int], str]) -> list[Row]:
         """Those that the library still holds."""
-        labels = self._state.labels
         rows = []
-        for vectors in self._state.vectors(list(filter(labels.holds, ids))):
-            records, located = messages.records(self._db, vectors), self.locations(vectors)
-            sent_by = senders.records(self._db, vectors)
-            for id, log_odds in zip(vectors, self._scores.score(vectors), strict=True):
-                record, label, found = records[id], labels[id], located[id]
-                score = self._policy.score(found[0].source, record.subject, sent_by[id], log_odds)
-                row = Row(
-                    **fields_of(score),
-                    id=id,
-                    date=_in_iso(record.date),
-                    sender=record.sender,
-                    label=LABELS[label.sign],
-                    origin=ORIGINS[label.origin] if label.sign else None,
-                    folders=tuple(each for each in found if each.present),
-                    arrived=min((each.arrived for each in found if each.arrived), default=None),
-                    is_stub=bool(record.flags & MessageFlag.STUB.value),
-                    read_text=read_text,
-                )
-                rows.append(row)
+        for vectors in self._state.vectors(list(filter(self._state.labels.holds, ids))):
+            log_odds = dict(zip(vectors, self._scores.score(vectors), strict=True))
+            rows += self._rows(log_odds, read_text)
+        return rows
+
+    def rows_at_rest(self, ids: Iterable[int], read_text: Callable[[int], str]) -> list[Row]:
+        """The same, but quicker for mail that was scored since the last change. Not during one."""
+        held = list(filter(self._state.labels.holds, ids))
+        return self._rows(dict(zip(held, self._scores.current(held), strict=True)), read_text)
+
+    def rows_without_labels(self, ids: Iterable[int], read_text: Callable[[int], str]) -> list[Row]:
+        rows, state = [], self._state
+        for vectors in state.vectors(list(filter(state.labels.holds, ids))):
+            for id, vector in vectors.items():
+                with unlearned(state, id, vector):
+                    rows += self._rows({id: combined.log_odds(state.table, [vector])[0]}, read_text)
         return rows
 
     def explain(self, source: str, analysed: AnalysedMessage, model: ModelName) -> Explanation:
         message, bag = analysed.message, analysed.words
-        known = counts, _ = self._look_up(bag)
-        (log_odds,) = self._log_odds(model, [analysed.vector], bag, known)
+        counts, table = words.look_up(self._db, bag.spelled()), self._state.table
         if model in WORD_MODELS:
+            known = counts, words.vocabulary(self._db)
+            (log_odds,) = self._log_odds(model, [analysed.vector], bag, known)
             prior, weights = naive_bayes.weigh(model, bag, *known)
             attribution = analysed.by_word
         else:
-            prior, weights = combined.weigh(self._state.table, analysed.vector, model == "logistic")
+            (log_odds,) = self._log_odds(model, [analysed.vector], bag)
+            prior, weights = combined.weigh(table, analysed.vector, model == "logistic")
             attribution = analysed.by_feature
         spam, ham = counts[:, 2:].T.tolist()
         seen = dict(zip(bag.spelled(), zip(spam, ham, strict=True), strict=True))
@@ -146,8 +145,7 @@ class Scorer:
             for (field, text, spans, word), weight in sorted(weighed, key=lambda w: -abs(w[1]))
             if weight or (word and any(seen.get(word, ())))
         ]
-        sent_by = sender_record(Provenance(message))
-        score = self._policy.score(source, message.subject, sent_by, log_odds)
+        score = self._policy.score(source, message.subject, analysed.sent_by, log_odds)
         return Explanation(
             **fields_of(score),
             reason=reason(score, evidence),
@@ -165,6 +163,27 @@ class Scorer:
         weights = naive_bayes.multinomial_weights(found.counts, vocabulary).tolist()
         rows = zip(found.words.tolist(), found.counts.tolist(), weights, strict=True)
         return [WordRow(word.decode(), row[2], row[3], weight) for word, row, weight in rows]
+
+    def _rows(self, log_odds: dict[int, float], read_text: Callable[[int], str]) -> list[Row]:
+        records, located = messages.records(self._db, log_odds), self.locations(log_odds)
+        sent_by, labels = senders.records(self._db, log_odds), self._state.labels
+        score, rows = self._policy.scoring(), []
+        for id in log_odds:
+            record, label, found = records[id], labels[id], located[id]
+            row = Row(
+                **fields_of(score(found[0].source, record.subject, sent_by[id], log_odds[id])),
+                id=id,
+                date=_in_iso(record.date),
+                sender=record.sender,
+                label=LABELS[label.sign],
+                origin=ORIGINS[label.origin] if label.sign else None,
+                folders=tuple(each for each in found if each.present),
+                arrived=min((each.arrived for each in found if each.arrived), default=None),
+                is_stub=bool(record.flags & _STUB),
+                read_text=read_text,
+            )
+            rows.append(row)
+        return rows
 
     def _log_odds(
         self, model: ModelName, vectors: list[Vector], bag: WordBag, known: _Known | None = None

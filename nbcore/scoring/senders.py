@@ -1,5 +1,6 @@
 """Who sent each message, in arrays that are indexed by id."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,25 +12,47 @@ from nbcore.features.sites import is_free_mail
 from nbcore.results import Change
 from nbcore.state.library_state import LibraryState
 from nbcore.store import messages, senders
+from nbcore.store.database import Ids
 from nbcore.store.messages import MessageFlag
 
-_COLUMNS = np.dtype([("sender", "i4"), ("group", "i4"), ("kind", "i1"), ("parent", "i8")])
+_COLUMNS = {"place": np.int32, "group": np.int32, "kind": np.int8, "address": np.int64}
+
+
+def _nobody() -> dict[str, NDArray[Any]]:
+    return {name: np.zeros(1, kind) for name, kind in _COLUMNS.items()}
 
 
 @dataclass(slots=True)
 class _Numbering:
     senders: list[Sender] = field(default_factory=lambda: [NOBODY])
-    numbers: dict[Any, tuple[int, int, int]] = field(default_factory=dict)
+    places: dict[tuple[Any, ...], int] = field(default_factory=lambda: {NOBODY: 0})
     groups: dict[str, int] = field(default_factory=lambda: {"": 0})
-    by_id: NDArray[np.void] = field(default_factory=lambda: np.zeros(1, _COLUMNS))
+    by_place: dict[str, NDArray[Any]] = field(default_factory=_nobody)
+    by_id: dict[str, NDArray[Any]] = field(default_factory=_nobody)
 
-    def add(self, fields: Any) -> tuple[int, int, int]:
-        sender = Sender(*fields)
-        key = sender.address if is_free_mail(sender.site) else sender.site
-        group = self.groups.setdefault(key, len(self.groups))
-        self.numbers[fields] = len(self.senders), group, sender.kind
-        self.senders.append(sender)
-        return self.numbers[fields]
+    def extend(self, size: int, ids: Ids, sent_by: Iterable[tuple[Any, ...]]) -> None:
+        first, known, find = len(self.by_id["place"]), len(self.by_place["place"]), self.places.get
+        places = np.zeros(size - first, np.intp)
+        places[ids - first] = [find(fields) or self._add(fields) for fields in sent_by]
+        new, groups = self.senders[known:], self.groups
+        keys = [each.address if is_free_mail(each.site) else each.site for each in new]
+        columns: dict[str, Iterable[int]] = {
+            "place": range(known, len(self.senders)),
+            "group": [groups.setdefault(key, len(groups)) for key in keys],
+            "kind": [each.kind for each in new],
+            "address": [hash(each.address) if each.address else 0 for each in new],
+        }
+        for name, values in columns.items():
+            by_place = np.append(self.by_place[name], np.fromiter(values, _COLUMNS[name]))
+            self.by_place[name] = by_place
+            self.by_id[name] = np.append(self.by_id[name], by_place[places])
+
+    def _add(self, fields: tuple[Any, ...]) -> int:
+        sender = Sender._make(fields)
+        place = self.places.setdefault(sender, len(self.senders))
+        if place:
+            self.senders.append(sender)
+        return place
 
 
 class Senders:
@@ -46,7 +69,7 @@ class Senders:
     @property
     def places(self) -> NDArray[np.int32]:
         """Where in `distinct` each message's sender is."""
-        return self._current().by_id["sender"]
+        return self._current().by_id["place"]
 
     @property
     def numbers(self) -> NDArray[np.int32]:
@@ -57,20 +80,17 @@ class Senders:
     def kinds(self) -> NDArray[np.int8]:
         return self._current().by_id["kind"]
 
-    @property
-    def parents(self) -> NDArray[np.int64]:
-        return self._current().by_id["parent"]
+    def with_address_of(self, id: int) -> Ids:
+        """The messages from the same address as this one, if it has any."""
+        hashes = self._current().by_id["address"]  # 0 for none
+        return np.flatnonzero(hashes == hashes[id]) if hashes[id] else np.zeros(0, np.int64)
 
     def have(self, flag: MessageFlag) -> NDArray[np.bool_]:
         return self._state.labels.mask(messages.ids_with(self._state.db, flag))
 
     def _current(self) -> _Numbering:
         known = self._state.cached("senders", Change.NOTHING, _Numbering)
-        first, size = len(known.by_id), len(self._state.labels)
+        first, size = len(known.by_id["place"]), len(self._state.labels)
         if first < size:
-            rows, numbers = senders.since(self._state.db, first, size), known.numbers
-            known.by_id = np.append(known.by_id, np.zeros(size - first, _COLUMNS))
-            known.by_id[[row[0] for row in rows]] = [
-                (*(numbers.get(fields) or known.add(fields)), parent) for _, parent, fields in rows
-            ]
+            known.extend(size, *senders.between(self._state.db, first, size))
         return known

@@ -1,5 +1,8 @@
 """Turns log-odds into verdicts: by the thresholds, the labels so far, and who sent the message."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +14,7 @@ from nbcore.models.verdicts import (
     spam_margins,
     thresholds_at,
 )
-from nbcore.results import Change, Hold, Score, Verdict
+from nbcore.results import Change, Hold, Score, Thresholds, Verdict
 from nbcore.scoring.limit_table import LimitTable
 from nbcore.scoring.sender_policy import SenderPolicy
 from nbcore.scoring.senders import Senders
@@ -26,6 +29,7 @@ class VerdictPolicy:
         self._state = state
         self._senders = senders
         self._by_sender = by_sender
+        self.contacts = by_sender.contacts
         self.limit_table = LimitTable(state, senders, by_sender)
 
     @property
@@ -33,9 +37,24 @@ class VerdictPolicy:
         return float(settings.get(self._state.db, "caution", DEFAULT_CAUTION))
 
     def score(self, source: str, subject: str, record: SenderRecord, log_odds: float) -> Score:
-        totals, limits = self._state.table.totals, self._by_sender.limits(record)
+        return self.scoring()(source, subject, record, log_odds)
+
+    def scoring(self) -> Callable[[str, str, SenderRecord, float], Score]:
+        """`score` for many messages, while the library stays as it is."""
         caution = self._state.cached("caution", Change.VERDICTS, lambda: self.caution)
-        ham, spam = thresholds_at(caution)
+        return partial(self._score, thresholds_at(caution), spam_margins(self._state.table))
+
+    def _score(
+        self,
+        thresholds: Thresholds,
+        margins: list[float],
+        source: str,
+        subject: str,
+        record: SenderRecord,
+        log_odds: float,
+    ) -> Score:
+        totals, limits = self._state.table.totals, self._by_sender.limits(record)
+        ham, spam = thresholds
         sign = (log_odds >= spam) - (log_odds <= ham)
         held: Hold | None = None
         if not is_ready(totals):
@@ -44,7 +63,7 @@ class VerdictPolicy:
             held = limits.never_spam
         elif sign < limits.lowest:
             held = "impersonation"
-        elif sign > 0 and log_odds < spam + spam_margins(self._state.table)[record.sender.kind]:
+        elif sign > 0 and log_odds < spam + margins[record.sender.kind]:
             sign, held = 0, "narrow-ham"
         verdict = _VERDICTS[min(max(sign, limits.lowest), limits.highest)]
         # With one class, log-odds still rank mail by its likeness to that class, but are no odds.
@@ -54,12 +73,13 @@ class VerdictPolicy:
 
     def warned(self) -> NDArray[np.bool_]:
         """By id: whether a message has a warning."""
-        return np.asarray(self.limit_table.by_id()[:, 2], bool)
+        return np.asarray(self.limit_table.by_id()[2], bool)
 
     def signs(self, log_odds: NDArray[np.float32], caution: float) -> NDArray[np.int8]:
         """Every stored message's verdict, by id: 1 for spam, -1 for ham and 0 for unsure."""
         totals, (ham, spam) = self._state.table.totals, thresholds_at(caution)
-        spam_from = np.add(spam, spam_margins(self._state.table))[self._senders.kinds]
+        spam_from = np.add(spam, spam_margins(self._state.table)).take(self._senders.kinds)
         signs = (log_odds >= spam_from).astype(np.int8) - (log_odds <= ham)
-        lowest, highest, _ = self.limit_table.by_id().T
-        return np.asarray(np.clip(signs * is_ready(totals), lowest, highest), np.int8)
+        signs *= is_ready(totals)
+        lowest, highest, _ = self.limit_table.by_id()
+        return np.asarray(np.minimum(np.maximum(signs, lowest), highest), np.int8)

@@ -22,6 +22,7 @@ from nbcore.store.messages import MessageFlag
 Mask = NDArray[np.bool_]
 
 _VERDICT_SIGNS: dict[Verdict, int] = {"spam": 1, "ham": -1, "unsure": 0}
+_LEAST_REACH = 100
 _ROLES = {"spam": "junk"}
 
 
@@ -42,6 +43,8 @@ class Views:
         chosen = self._chosen(only, query)
         if folder:
             chosen = chosen & self._located("folder", folder)
+        if not chosen.any():
+            return np.zeros(0, np.int64)
         if only == "doubtful":
             return self._by_doubt(chosen, order)
         ids = self._sorted(order if order in ("sender", "subject", "arrived") else "date")
@@ -51,6 +54,17 @@ class Views:
             ids = ids[np.argsort(key[ids], kind="stable")]
         return ids
 
+    def first(self, view: View, among: Ids, limit: int) -> Ids:
+        """The first of these that today's model puts in a view. The rest are not scored."""
+        reach, is_unlabelled = 2 * limit + _LEAST_REACH, self._state.labels.sign == 0
+        while True:
+            ids = among[:reach]
+            self._scores.renew(self._scores.stale(ids[is_unlabelled[ids]]).tolist())
+            found = ids[self._holds(view)[ids]]
+            if len(found) >= limit or reach >= len(among):
+                return found[:limit]
+            reach *= 2
+
     def senders(self, query: str | None, limit: int | None) -> list[SenderGroup]:
         ids = np.flatnonzero(self._chosen(None, query))
         return self.groups.describe(ids, self._signs(), (query or "").strip(), limit)
@@ -59,13 +73,15 @@ class Views:
         return self.groups.contents(ids, self._signs())
 
     def stats(self) -> Stats:
-        labels, signs = self._state.labels, self._signs()
-        names: tuple[View, ...] = ("spam", "ham", "unsure", "unlabelled")
+        labels, signs, shown = self._state.labels, self._signs(), self._shown()
+        views: dict[View, int] = {
+            verdict: _count(shown & (signs == sign)) for verdict, sign in _VERDICT_SIGNS.items()
+        }
         return Stats(
-            messages=_count(self._shown()),
+            messages=_count(shown),
             spam=_count(labels.sign > 0),
             ham=_count(labels.sign < 0),
-            views={name: _count(self._holds(name, signs)) for name in names},
+            views=views | {"unlabelled": _count(self._holds("unlabelled"))},
             updating=self._scores.is_updating,
             needs=self._readiness.needs(),
         )
@@ -73,7 +89,7 @@ class Views:
     def preview(self, caution: float) -> dict[Verdict, int]:
         """The verdicts that the unlabelled mail would get."""
         signs = self._policy.signs(self._scores.log_odds, caution)
-        signs = signs[self._holds("unlabelled", signs)]
+        signs = signs[self._holds("unlabelled")]
         return {verdict: _count(signs == sign) for verdict, sign in _VERDICT_SIGNS.items()}
 
     def spam(self) -> Ids:
@@ -94,7 +110,7 @@ class Views:
         return ids
 
     def _chosen(self, only: View | None, query: str | None) -> Mask:
-        chosen = self._holds(only, self._signs()) if only else self._shown()
+        chosen = self._holds(only) if only else self._shown()
         if query and query.strip():
             chosen = chosen & self._matcher.matches(parse(query))
         return chosen
@@ -105,7 +121,7 @@ class Views:
         verdicts = self._policy.signs(self._scores.log_odds, self._policy.caution)
         return np.asarray(labels + (labels == 0) * verdicts, np.int8)
 
-    def _holds(self, view: View, signs: NDArray[np.int8]) -> Mask:
+    def _holds(self, view: View) -> Mask:
         db, labels = self._state.db, self._state.labels
         match view:
             case "deleted":
@@ -121,7 +137,7 @@ class Views:
             case "learned":
                 held = self._state.labels.mask(locations.labelled_elsewhere(db))
             case _:
-                held = signs == _VERDICT_SIGNS[view]
+                held = self._signs() == _VERDICT_SIGNS[view]
         shown: Mask = self._shown() & held
         return shown
 

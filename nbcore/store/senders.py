@@ -1,10 +1,10 @@
 """Who sent each message, and so who has sent the user ham."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from nbcore.features.sender import Sender, SenderRecord
-from nbcore.store.database import AMONG, Database, as_json
+from nbcore.store.database import AMONG, Database, Ids, as_json
 
 SCHEMA = """
 -- A SenderRecord for each message.
@@ -47,21 +47,35 @@ def records(db: Database, ids: Iterable[int]) -> dict[int, SenderRecord]:
     return {row[0]: SenderRecord(Sender(*row[1:-2]), *row[-2:]) for row in rows}
 
 
-def since(db: Database, first: int, end: int) -> list[tuple[int, int, tuple[object, ...]]]:
-    """The id, the parent and the Sender's fields of each message in a range."""
-    rows = db.rows(f"SELECT {_COLUMNS} FROM senders WHERE id >= ? AND id < ?", [first, end])
-    return [(row[0], row[-1], row[1:-2]) for row in rows]
+def between(db: Database, first: int, end: int) -> tuple[Ids, Iterable[tuple[Any, ...]]]:
+    """The ids in a range, and the fields of each one's Sender."""
+    among = "FROM senders WHERE id >= ? AND id < ? ORDER BY id"
+    ids = db.ids(f"SELECT id {among}", [first, end])
+    return ids, db.execute(f"SELECT {', '.join(Sender._fields)} {among}", [first, end])
 
 
-def of_ham(db: Database, column: Literal["address", "name", "site"]) -> set[str]:
-    """Each value is found by a jump in the index, so the time does not grow with the labels."""
+def replies_to(db: Database, message_ids: set[int], first: int, end: int) -> Ids:
+    """The messages in a range that answer any of these."""
+    sql = f"SELECT id FROM senders WHERE ? AND id >= ? AND id < ? AND parent AND parent {AMONG}"
+    return db.ids(sql, [len(message_ids), first, end, as_json(message_ids)])
+
+
+def ham_sites(db: Database) -> set[str]:
+    """Each is found by a jump in the index, so the time does not grow with the labels."""
     rows = db.rows(
-        f"""WITH RECURSIVE found (value) AS (
-                SELECT '' UNION ALL
-                SELECT (SELECT min({column}) FROM senders WHERE ham AND {column} > value)
-                FROM found WHERE value NOT NULL)
-            SELECT value FROM found WHERE value != ''"""
+        """WITH RECURSIVE found (value) AS (
+               SELECT '' UNION ALL
+               SELECT (SELECT min(site) FROM senders WHERE ham AND site > value)
+               FROM found WHERE value NOT NULL)
+           SELECT value FROM found WHERE value != ''"""
     )
+    return {value for (value,) in rows}
+
+
+def with_ham(db: Database, column: Literal["address", "name"], values: Iterable[str]) -> set[str]:
+    """Those of the values that any ham has."""
+    has_ham = f"EXISTS (SELECT 1 FROM senders WHERE ham AND {column} = value)"
+    rows = db.rows(f"SELECT value FROM json_each(?) WHERE {has_ham}", [as_json(values)])
     return {value for (value,) in rows}
 
 

@@ -4,7 +4,9 @@ import pytest
 
 from nbcore import Library
 from nbcore.errors import HamlightError
+from nbcore.models import combined
 from nbcore.results import Needs
+from nbcore.scoring import views
 from tests import mailbag
 from tests.nbcore.looking import receive, sql
 
@@ -22,15 +24,36 @@ def graded(trained):
 def test_views_go_by_the_label_and_else_by_the_current_verdict(graded):
     graded.mark([61, 62], "ham")
     with Library(graded.path) as reopened:
-        views = {view: reopened.messages(view) for view in (*VERDICTS, "unlabelled")}
+        listed = {view: reopened.messages(view) for view in (*VERDICTS, "unlabelled")}
     rows = graded.messages()
     for view in VERDICTS:
-        assert views[view] == [row for row in rows if (row.label or row.verdict) == view] != []
-    assert views["unlabelled"] == [row for row in rows if row.label is None]
+        assert listed[view] == [row for row in rows if (row.label or row.verdict) == view] != []
+    assert listed["unlabelled"] == [row for row in rows if row.label is None]
     graded.rescore()
     stats = graded.stats()
     assert (stats.messages, stats.spam, stats.ham, stats.updating) == (121, 30, 32, False)
-    assert stats.views == {view: len(rows) for view, rows in views.items()}
+    assert stats.views == {view: len(rows) for view, rows in listed.items()}
+
+
+@pytest.mark.parametrize("order", ["date", "score", "subject"])
+@pytest.mark.parametrize("view", VERDICTS)
+def test_a_limit_gives_the_start_of_the_whole_view(graded, monkeypatch, view, order):
+    monkeypatch.setattr(views, "_LEAST_REACH", 1)
+    for limit, label in ((0, "ham"), (2, "spam"), (7, "ham"), (500, "spam")):
+        graded.mark([61, 62, 110], label)
+        first = graded.messages(view, order=order, limit=limit)
+        assert first == graded.messages(view, order=order)[:limit]
+
+
+def test_a_limit_spares_the_rest_of_the_mail_from_being_scored(graded, monkeypatch):
+    monkeypatch.setattr(views, "_LEAST_REACH", 1)
+    graded.mark([61], "ham")
+    scored, log_odds = [], combined.log_odds
+    monkeypatch.setattr(
+        combined, "log_odds", lambda table, some: scored.extend(some) or log_odds(table, some)
+    )
+    assert len(graded.messages("ham", limit=1)) == 1
+    assert 0 < len(scored) < len(graded.ids("unlabelled")) / 2
 
 
 def test_the_score_order_follows_the_latest_click(graded):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from nbcore import Library
 from nbcore.results import WARNINGS, WarningCode
+from nbcore.scoring import limit_table
 from tests import mailbag
 from tests.nbcore.looking import receive, teach
 
@@ -195,6 +196,26 @@ def test_any_sender_and_link_can_be_judged(acquainted, name, domain, other):
         **dict.fromkeys(names, other),
     )
     assert acquainted.explain(raw).warnings == acquainted.classify(raw).warnings
+
+
+def test_limits_that_are_worked_out_in_steps_agree_with_each_row(acquainted, monkeypatch):
+    monkeypatch.setattr(limit_table, "_SENDERS_A_STEP", 3)
+    monkeypatch.setattr(limit_table, "_LIMITED_A_STEP", 2)
+    senders = ["a@n0rthbank.example", "Cy Young <cy@thief.test>", "a@new.test", "cy@firm.example"]
+    mail = [
+        letter(sender, PITCH, hour=20, message_id=f"<{sender} {parent}>", in_reply_to=parent)
+        for sender in senders
+        for parent in ("<mine@a>", "<other@a>")
+    ]
+    ids = receive(acquainted, mail)
+    acquainted.mark(ids[:1], "spam")
+    acquainted.undo()
+    acquainted.rescore()
+    rows = acquainted.rows(ids)
+    assert {row.verdict for row in rows} == {"spam", "unsure"}
+    for row in rows:
+        assert row.id in acquainted.ids(row.verdict)
+        assert (row.id in acquainted.ids(search="has:warning")) == bool(row.warnings)
 
 
 def test_the_views_follow_a_label_that_makes_a_sender_known(library):
