@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -32,9 +33,8 @@ def run(library_path: Path, in_tray: bool) -> int:
     application.setWindowIcon(QIcon(str(resources.path("icons/hamlight.svg"))))
     _translate(application)
     style.install(application)
-    sys.setswitchinterval(SWITCH_SECONDS)
     _quit_on_signals(application)
-    window = MainWindow(library_path)
+    window = open_window(library_path)
 
     def show_failure(error: BaseException | None) -> None:
         if error:
@@ -52,6 +52,23 @@ def run(library_path: Path, in_tray: bool) -> int:
     status = application.exec()
     instance.release()
     return status
+
+
+def open_window(library_path: Path) -> MainWindow:
+    """With Python set to pause as little as it can."""
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # Looking for garbage among all the modules and senders would take several frames each time.
+    gc.disable()
+    window = MainWindow(library_path)
+    for signal_ in (window.session.opened, window.session.open_failed, window.session.upgrading):
+        signal_.connect(_collect_only_new_garbage)
+    return window
+
+
+def _collect_only_new_garbage() -> None:
+    gc.freeze()
+    gc.set_threshold(10_000)
+    gc.enable()
 
 
 def _quit_on_signals(application: QApplication) -> None:

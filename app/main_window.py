@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
@@ -29,6 +29,7 @@ from .wording import tr
 GEOMETRY = Preference("geometry", QByteArray())
 FIRST_SIZE = QSize(1320, 820)
 TITLE_BAR = QSize(2, 28)  # about what the system adds around a window
+_COMINGS_AND_GOINGS = {QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.WindowStateChange}
 
 
 class MainWindow(QMainWindow):
@@ -64,6 +65,11 @@ class MainWindow(QMainWindow):
     def start_in_tray(self) -> None:
         if not self._services.tray.holds_window():
             self.showMinimized()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _COMINGS_AND_GOINGS:
+            self._services.resting.look()
+        return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         handle_close(self._services, self, event)

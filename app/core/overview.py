@@ -6,6 +6,7 @@ import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from nbcore.account_values import Account
 from nbcore.results import AccountFolder, Change
 from ..preferences import Preference
 from .session import LibrarySession
+from .threads import post
 from .views import ViewInfo, account_views, views
 
 _MOST_NEW_MOVES = 1000
@@ -44,7 +46,8 @@ class Overview(QObject):
         super().__init__(session)
         self._session = session
         self._show(None)
-        session.changed.connect(self._library_changed)
+        # Counting waits until the panes have asked for what is in sight.
+        session.changed.connect(lambda change: post(partial(self._library_changed, change), self))
         session.leaving.connect(lambda: self._show(None))
 
     def last_look(self, view: str) -> int:

@@ -14,13 +14,17 @@ class Selection(QObject):
         self.ids: list[int] = []
         self.address = ""  # of the open message's sender
         self.rule: str | None = None  # the sender rule that decides its verdict
+        self.can_unsubscribe = False
 
     def select(self, ids: list[int]) -> None:
         if ids != self.ids:
-            self.ids, self.address, self.rule = ids, "", None
+            self.ids, self.address, self.rule, self.can_unsubscribe = ids, "", None, False
             self.changed.emit()
 
-    def name_sender(self, message_id: int, address: str, rule: str | None) -> None:
-        if self.ids == [message_id]:
-            self.address, self.rule = address, rule
+    def name_sender(
+        self, message_id: int, address: str, rule: str | None, can_unsubscribe: bool
+    ) -> None:
+        named = address, rule, can_unsubscribe
+        if self.ids == [message_id] and named != (self.address, self.rule, self.can_unsubscribe):
+            self.address, self.rule, self.can_unsubscribe = named
             self.changed.emit()

@@ -41,6 +41,7 @@ class LibrarySession(QObject):
     opened = Signal()
     open_failed = Signal(object)  # Exception
     changed = Signal(object)  # Change; `state` is already current
+    refreshed = Signal()  # after any background work, even if it changed nothing
     failed = Signal(object)  # Exception
     tasks_changed = Signal()  # one has begun or ended
     noticed = Signal(object)  # Notice
@@ -122,6 +123,7 @@ class LibrarySession(QObject):
     def refresh(self) -> None:
         """Announce whatever background work or another process has changed."""
         self.read(self._worker.announce_changes, key="changes")
+        self.refreshed.emit()
         if self.tasks:
             self.refresh_soon()
 

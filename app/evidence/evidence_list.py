@@ -1,5 +1,7 @@
 """The evidence as diverging bars on one scale, in groups that open."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
@@ -35,6 +37,7 @@ class EvidenceList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[EvidenceRow] = []
+        self.longest = 1.0  # weight, which has the whole bar
         self.opened: set[Group] = {"wording"}
         self._explanation: Explanation | None = None
         self.setAccessibleName(tr("Evidence"))
@@ -50,12 +53,13 @@ class EvidenceList(QListWidget):
         rows = rows_of(explanation, self.opened)
         while self.count() > len(rows):
             self.takeItem(self.count() - 1)
-        self.rows = rows
+        self.rows, self.longest = rows, max(abs(row.weight) for row in rows) or 1
         self.addItems([""] * (len(self.rows) - self.count()))
         for place, row in enumerate(self.rows):
-            self.item(place).setText(f"{row.text} {signed(row.weight)}")
-            self.item(place).setToolTip(plain_tip(f"{row.text}\n{row.tip}"))
-        self.scheduleDelayedItemsLayout()
+            item = self.item(place)
+            item.setText(f"{row.text} {signed(row.weight)}")
+            item.setToolTip(plain_tip(f"{row.text}\n{row.tip}"))
+        self.doItemsLayout()  # now, so that it is painted together with the bars
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentItem():
@@ -76,6 +80,7 @@ class EvidenceDelegate(QStyledItemDelegate):
         super().__init__(evidence_list)
         self._list = evidence_list
         self._fonts = {"total": font(bold=True), "evidence": font(0.94), "rest": font(0.94)}
+        self._width_of = lru_cache(256)(QFontMetrics(self._fonts["evidence"]).horizontalAdvance)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         row, metrics = self._list.rows[index.row()], option.fontMetrics
@@ -83,9 +88,8 @@ class EvidenceDelegate(QStyledItemDelegate):
         return QSize(0, lines * metrics.height() + 6)
 
     def _fits(self, row: EvidenceRow) -> bool:
-        metrics = QFontMetrics(self._fonts["evidence"])
-        taken = 2 * INSET + FOLD_WIDTH + BAR_WIDTH + metrics.horizontalAdvance("+00.00") + 12
-        return metrics.horizontalAdvance(row.text) <= self._list.viewport().width() - taken
+        taken = 2 * INSET + FOLD_WIDTH + BAR_WIDTH + self._width_of("+00.00") + 12
+        return self._width_of(row.text) <= self._list.viewport().width() - taken
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._list.rows[index.row()]
@@ -101,7 +105,7 @@ class EvidenceDelegate(QStyledItemDelegate):
         painter.setPen(colours().muted if is_inner else colours().text)
         painter.drawText(area, RIGHT, signed(row.weight))
         area.setRight(area.right() - option.fontMetrics.horizontalAdvance("+00.00") - 10)
-        longest = max(abs(other.weight) for other in self._list.rows) or 1
+        longest = self._list.longest
         bar = QRectF(area.right() - BAR_WIDTH, area.center().y() - 4, BAR_WIDTH, 8)
         paint_diverging_bar(painter, bar, row.weight / longest)
         # A short bar leaves its room to the words.

@@ -15,7 +15,7 @@ from .evidence_list import EvidenceList
 
 
 class EvidencePanel(QWidget):
-    model_chosen = Signal()
+    models_changed = Signal()  # the one that is explained, or those that are in sight
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,6 +46,10 @@ class EvidencePanel(QWidget):
         for bar in self._model_bars:
             bar.clicked.connect(partial(self._choose, bar))
 
+    @property
+    def shows_every_model(self) -> bool:
+        return self._fold.isChecked()
+
     def show_verdict(self, row: Row, needs: Needs, reason: str) -> None:
         self._icon.setPixmap(icon(row.verdict).pixmap(24))
         self._headline.setText(words.headline(row))
@@ -62,7 +66,9 @@ class EvidencePanel(QWidget):
         self.spam_bar.show_share(chances["combined"], gliding)
         self.ham_bar.show_share(1 - chances["combined"], gliding)
         for bar in self._model_bars:
-            bar.show_share(chances[bar.model], gliding)
+            if bar.model in chances:
+                bar.show_share(chances[bar.model], gliding and self._others.isVisible())
+        self._others.setVisible(self.shows_every_model and len(chances) > 1)
 
     def show_explanation(self, explanation: Explanation) -> None:
         other = tr("Why, for {model}").format(model=model_name(explanation.model))
@@ -74,10 +80,13 @@ class EvidencePanel(QWidget):
         self.model = chosen.model if chosen.isChecked() else "combined"
         for bar in self._model_bars:
             bar.setChecked(bar.model == self.model)
-        self.model_chosen.emit()
+        self.models_changed.emit()
 
     def _unfold(self, is_open: bool) -> None:
-        self._others.setVisible(is_open)
+        if is_open:
+            self.models_changed.emit()  # their bars appear with their chances
+            return
+        self._others.hide()
         for bar in self._model_bars:
             if bar.isChecked():
                 bar.click()

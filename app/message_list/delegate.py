@@ -1,7 +1,7 @@
 """Paints a row: sender, label and date above; subject, verdict and posterior bar below."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, QRectF
@@ -18,6 +18,7 @@ GAP = 8
 BAR_WIDTH = 40
 ICON_SIZE = 15
 STILLS_KEPT = 64  # more rows than a screen shows
+UNSEEN = 0.001  # a change of chance that moves a bar by a small part of a pixel
 _STATES_SHOWN = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus
 
 
@@ -33,13 +34,13 @@ class RowDelegate(QStyledItemDelegate):
         self._still = lru_cache(STILLS_KEPT)(self._paint_still)
         self._from: dict[int, float] = {}
         self._glide = glide(self)
-        self._glide.valueChanged.connect(self._repaint)
-        model.rescored.connect(self._start_glide)
+        self._glide.valueChanged.connect(self._repaint_bars)
+        model.rescored.connect(self._show_changes)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area, line = option.rect, self._model.line(index.row())
         still = self._still(
-            replace(line, p_spam=0.0) if line else None,
+            _without_bar(line),
             option.state & _STATES_SHOWN,
             area.width(),
             painter.device().devicePixelRatioF(),
@@ -111,15 +112,39 @@ class RowDelegate(QStyledItemDelegate):
         start = self._from.get(line.id, line.p_spam)
         return start + (line.p_spam - start) * float(self._glide.currentValue())
 
-    def _start_glide(self, chances: dict[int, tuple[float, float]]) -> None:
-        if moved := {id_: old for id_, (old, new) in chances.items() if _moves(old, new)}:
+    def _show_changes(self, before: dict[int, ListRow | None]) -> None:
+        """Most clicks change few rows, so only those are painted again."""
+        moved = {}
+        for line, area in self._in_sight():
+            if line.id in before:
+                old = self._model.as_shown(before[line.id])
+                if _without_bar(old) != _without_bar(line):
+                    self._view.viewport().update(area)
+                elif old and abs(old.p_spam - line.p_spam) > UNSEEN:
+                    self._view.viewport().update(self._bar_area(area))
+                if old and _moves(old.p_spam, line.p_spam):
+                    moved[line.id] = old.p_spam
+        if moved:
+            self._repaint_bars()  # any that are still gliding jump to their ends
             self._from = moved
             self._glide.stop()
             self._glide.start()
-        self._repaint()
 
-    def _repaint(self) -> None:
-        self._view.viewport().update()
+    def _repaint_bars(self) -> None:
+        for line, area in self._in_sight():
+            if line.id in self._from:
+                self._view.viewport().update(self._bar_area(area))
+
+    def _in_sight(self) -> Iterator[tuple[ListRow, QRect]]:
+        size, scrolled = self._view.viewport().size(), self._view.verticalScrollBar().value()
+        width, height = size.width(), self.row_height
+        for row in range(scrolled // height, (scrolled + size.height()) // height + 1):
+            if line := self._model.line(row):
+                yield line, QRect(0, row * height - scrolled, width, height)
+
+
+def _without_bar(line: ListRow | None) -> ListRow | None:
+    return line._replace(p_spam=0.0) if line else None
 
 
 def _moves(old: float, new: float) -> bool:

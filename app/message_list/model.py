@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
 
@@ -18,8 +18,7 @@ ROOT = QModelIndex()
 CACHED_ROWS = 2000
 
 
-@dataclass(frozen=True, slots=True)
-class ListRow:
+class ListRow(NamedTuple):
     """A row as it is painted. It leaves the message's text behind, to keep the cache small."""
 
     id: int
@@ -38,12 +37,13 @@ class ListRow:
     @classmethod
     def of(cls, row: Row) -> ListRow:
         name = row.sender[:300].rpartition(" <")[0].strip('" ') or row.sender[:300]
+        date = short_date(row.date)
         return cls(
             row.id,
             " ".join(name.split()) or tr("(no sender)"),
             subject_line(row.subject),
-            short_date(row.date),
-            short_date(row.arrived or row.date),
+            date,
+            short_date(row.arrived) if row.arrived else date,
             row.label,
             row.verdict,
             row.p_spam,
@@ -64,7 +64,7 @@ class ListRow:
 
 
 class MessageModel(QAbstractListModel):
-    rescored = Signal(object)  # {id: (its old chance of spam, its new one)}
+    rescored = Signal(object)  # {id: its ListRow before, or None}
 
     def __init__(self, session: LibrarySession) -> None:
         super().__init__()
@@ -90,10 +90,12 @@ class MessageModel(QAbstractListModel):
         return line.subject if role == Qt.ItemDataRole.DisplayRole else None
 
     def line(self, row: int) -> ListRow | None:
-        line = self._lines.get(self.ids[row]) if 0 <= row < len(self.ids) else None
+        return self.as_shown(self._lines.get(self.ids[row]) if 0 <= row < len(self.ids) else None)
+
+    def as_shown(self, line: ListRow | None) -> ListRow | None:
         if line and (self.shows_arrival or line.id in self.new):
             date = line.arrived if self.shows_arrival else line.date
-            return replace(line, date=date, is_new=line.id in self.new)
+            return line._replace(date=date, is_new=line.id in self.new)
         return line
 
     def list_ids(self, ids: Sequence[int]) -> None:
@@ -132,14 +134,10 @@ class MessageModel(QAbstractListModel):
             self._session.read(read, store, owner=self, key=key)
 
     def _store(self, lines: list[ListRow]) -> None:
-        chances = {
-            line.id: (old.p_spam, line.p_spam)
-            for line in lines
-            if (old := self._lines.pop(line.id, None))
-        }
+        before = {line.id: self._lines.pop(line.id, None) for line in lines}
         self._lines.update((line.id, line) for line in lines)
         self._fresh.update(line.id for line in lines)
         for oldest in list(self._lines)[:-CACHED_ROWS]:
             del self._lines[oldest]
             self._fresh.discard(oldest)
-        self.rescored.emit(chances)
+        self.rescored.emit(before)

@@ -18,8 +18,9 @@ from .pane import ListPane
 
 class MailPage(PaneSplitter):
     def __init__(self, session: LibrarySession, selection: Selection, overview: Overview) -> None:
-        self.pane = ListPane(session, overview)
         self.reader = Reader(session, selection)
+        session.changed.connect(self.reader.refresh)  # before the list, whose reading is slower
+        self.pane = ListPane(session, overview)
         self._summary = Placeholder()
         self._right = QStackedWidget()
         self._right.addWidget(self._summary)

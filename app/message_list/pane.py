@@ -177,10 +177,11 @@ class ListPane(QWidget):
         self.selected.emit()
 
     def _mark_news(self, query: ListQuery, listing: Listing) -> None:
-        self._listing = listing
-        self.list.messages.new = listing.news.ids if listing.news else frozenset()
-        self.list.messages.shows_arrival = query.order == "arrived"
-        self.list.viewport().update()
+        self._listing, model = listing, self.list.messages
+        marks = listing.news.ids if listing.news else frozenset(), query.order == "arrived"
+        if marks != (model.new, model.shows_arrival):
+            model.new, model.shows_arrival = marks
+            self.list.viewport().update()
         self._ask_about_moving()
 
     def _ask_about_moving(self) -> None:

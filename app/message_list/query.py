@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast, get_args
 
@@ -17,7 +19,7 @@ from ..core.views import goes_by_arrival
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    ids: Sequence[int]
+    ids: Sequence[int]  # an array, which is quicker than a list to make, compare and free
     row: int | None  # of the open message
     news: News | None
     returning: int  # in a preview, how many would leave Junk
@@ -43,9 +45,15 @@ class ListQuery:
         ids, returning = self._preview(library) if is_preview else (self._ids(library), 0)
         news = news_in(library, self.view, last_look) if goes_by_arrival(self.view) else None
         row = None
-        if open_id is not None and open_id in ids:
-            row = ids.index(open_id)
-        elif open_id and keep_at is not None and not is_preview and library.rows([open_id]):
+        with suppress(ValueError):
+            row = ids.index(open_id) if open_id else None
+        if (
+            row is None
+            and open_id
+            and keep_at is not None
+            and not is_preview
+            and library.rows([open_id])
+        ):
             ids.insert(keep_at, open_id)
             row = min(keep_at, len(ids) - 1)
         is_mixed = self.view in ("spam", "ham") and not self.search
@@ -58,34 +66,32 @@ class ListQuery:
             return []
         if self.view not in get_args(Verdict):
             yield from library.current_ids_steps(None, self.search)  # it may ask for a verdict
-            return self._ids(library)
+            return self._ids(library).tolist()
         view, search = cast(View, self.view), self.search or None
         ids: list[int] = (yield from library.current_ids_steps(view, search, "date")).tolist()
         return ids
 
-    def _ids(self, library: nbcore.Library) -> list[int]:
+    def _ids(self, library: nbcore.Library) -> array[int]:
         kind, _, number = self.view.partition("/")
         if problem_in(self.search):
-            return []
+            return array("q")
         if kind == "check":
-            doubted: list[int] = library.ids("doubtful", self.search, "label").tolist()
-            return doubted
+            return array("q", library.ids("doubtful", self.search, "label").tobytes())
         if kind == "preview":
             return self._preview(library)[0]
         only = None if kind in ("all", "folder") else cast(View, kind)
         folder = int(number) if number else None
         found = library.ids(only, self.search or None, self.order, self.descending, folder)
-        ids: list[int] = found.tolist()
-        return ids
+        return array("q", found.tobytes())
 
-    def _preview(self, library: nbcore.Library) -> tuple[list[int], int]:
+    def _preview(self, library: nbcore.Library) -> tuple[array[int], int]:
         """What would move, the least certain first, and how many of those would leave Junk."""
         account, accounts = int(self.view.partition("/")[2]), library.accounts
         exists = any(each.id == account for each in accounts.all())
         proposals = accounts.preview(account) if exists else []
         proposals.sort(key=lambda each: (each.reason != "verdict", each.message.log_odds))
         ids = self._matching(library, [row.id for row, _ in proposals])
-        return ids, sum(reason not in INTO_JUNK for _, reason in proposals)
+        return array("q", ids), sum(reason not in INTO_JUNK for _, reason in proposals)
 
     def _matching(self, library: nbcore.Library, ids: list[int]) -> list[int]:
         if problem_in(self.search):

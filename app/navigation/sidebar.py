@@ -1,8 +1,11 @@
 """The left pane: views with their counts, each account's state, and what the filter still needs."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QRect, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QListWidget,
     QListWidgetItem,
     QStyle,
@@ -114,14 +117,15 @@ class Sidebar(QWidget):
         for key, item in self.items.items():
             count = counts.get(key, 0)
             updating = stats and stats.updating and key in ("unsure", "spam", "ham")
-            item.setData(COUNT, "≈ " * bool(updating) + number(count) if count else "")
+            shown = "≈ " * bool(updating) + number(count) if count else ""
             spoken = tr("about {messages}, updating") if updating else "{messages}"
             spoken = spoken.format(messages=messages(count)) if key in counts else ""
             if new := self._overview.new.get(key, 0):
-                item.setData(COUNT, number(new))
+                shown = number(new)
                 spoken += ", " + tr("{n} new").format(n=number(new))
             elif key == "learned":  # no room, and nothing to act on
-                item.setData(COUNT, "")
+                shown = ""
+            item.setData(COUNT, shown)
             item.setData(HAS_NEWS, new > 0)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, spoken)
         needed = still_needed(stats.needs) if stats and stats.messages else ""
@@ -130,6 +134,10 @@ class Sidebar(QWidget):
 
 
 class ViewList(QListWidget):
+    def dataChanged(self, first: Index, last: Index, roles: Sequence[int] = ()) -> None:
+        """A new count changes no row's size, so Qt need not lay out and paint them all."""
+        QAbstractItemView.dataChanged(self, first, last, roles)
+
     def keyboardSearch(self, search: str) -> None:
         """S means Spam in this window. With nothing to label, it must not jump to Statistics."""
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from operator import attrgetter, itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from nbcore.results import Evidence, Span
@@ -49,6 +50,7 @@ class DisplayText:
         self._wide = [match.start() for match in TWO_UNITS.finditer(text)]
         self._cuts = sorted({edge for span in (*links, *styles) for edge in span[:2]})
         self._kept: list[tuple[int, int, int]] = []  # a span of the text, and where it is shown
+        self._shown: dict[Span, Span | None] = {}  # each click asks about the same words
         self._length = done = 0
         for edit in sorted(edits, key=lambda edit: (edit.start, edit.order)):
             self._keep(done, edit.start)
@@ -65,10 +67,15 @@ class DisplayText:
             for span in item.spans
             if (shown := self.shown_at(span))
         ]
-        return sorted(found, key=lambda highlight: highlight.start)
+        return sorted(found, key=attrgetter("start"))
 
     def shown_at(self, span: Span) -> Span | None:
-        first = bisect_right(self._kept, span[0], key=lambda kept: kept[1])
+        if span not in self._shown:
+            self._shown[span] = self._find(span)
+        return self._shown[span]
+
+    def _find(self, span: Span) -> Span | None:
+        first = bisect_right(self._kept, span[0], key=itemgetter(1))
         last = bisect_left(self._kept, (span[1],)) - 1
         if first > last:
             return None

@@ -10,6 +10,7 @@ from nbcore.results import Evidence, Explanation, ModelName, Row, SenderHistory,
 from ..wording import tr
 from .display_text import DisplayText, Highlight
 from .terms import found_spans
+from .whereabouts import whereabouts
 
 # Qt lays text out at about a thousand characters a millisecond, on the GUI thread.
 BODY_CHARACTERS = 40_000
@@ -52,6 +53,8 @@ class Assessment:
 
     row: Row
     sender: SenderHistory
+    whereabouts: str
+    can_unsubscribe: bool
     chances: dict[ModelName, float]
     thresholds: tuple[float, float]  # of ham and of spam, as chances of spam
     reason: str
@@ -66,6 +69,7 @@ def load(
     library: nbcore.Library,
     asked: Asked,
     model: ModelName,
+    every_model: bool,
     search: str,
     displayed: DisplayedMessage | None,
 ) -> tuple[DisplayedMessage, Assessment] | None:
@@ -80,10 +84,15 @@ def load(
         displayed = _read(library, asked)
     explanation = library.explain(message_id, model)
     ham, spam = map(posterior, library.thresholds())
-    chances = {name: posterior(value) for name, value in library.log_odds(message_id).items()}
+    log_odds: dict[ModelName, float] = {"combined": rows[0].log_odds}
+    if every_model:
+        log_odds = library.log_odds(message_id)
+    chances = {name: posterior(value) for name, value in log_odds.items()}
     return displayed, Assessment(
         rows[0],
         library.sender_history(message_id),
+        whereabouts(library, rows[0]),
+        library.unsubscribe_address(message_id) is not None,
         dict.fromkeys(chances, rows[0].p_spam) if rows[0].held == "one-class" else chances,
         (ham, spam),
         (explanation if model == "combined" else library.explain(message_id)).reason,

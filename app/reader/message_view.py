@@ -48,20 +48,25 @@ class MessageView(QFrame):
         self._history.setFont(font(0.9))
         self._fields = [ElidedLabel("muted") for _ in range(MOST_FIELDS)]
         self._warnings = label(wrap=True)
+        self._whereabouts = label(wrap=True)
+        self._whereabouts.setProperty("role", "header")
+        self._whereabouts.setFont(font(0.9))
+        self._whereabouts.setContentsMargins(MARGIN, 5, MARGIN, 5)
         self.footer = Footer(MARGIN)
-        layout = self.column = QVBoxLayout(self)
+        layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._make_heading())
+        layout.addWidget(self._whereabouts)
         layout.addWidget(self._make_warning_strip())
         layout.addWidget(self.body, 1)
         layout.addWidget(self.footer)
+        self._layouts = self.findChildren(QLayout)[::-1]
 
     def apply_options(self) -> None:
         self.body.zoom_to(font(1.08 * ZOOM.get() / 100))
         for text in (self.subject, self.body):
-            text.is_tinted = HIGHLIGHTS.get()
-            text.viewport().update()
+            text.set_tinted(HIGHLIGHTS.get())
 
     def show_message(self, displayed: DisplayedMessage, is_same: bool) -> None:
         QToolTip.hideText()
@@ -83,7 +88,8 @@ class MessageView(QFrame):
         self._warning_strip.setVisible(bool(assessment.row.warnings))
         self._history.setText(sender_line(assessment.sender))
         self._history.setToolTip(about_check(assessment.sender))
-        for layout in reversed(self.findChildren(QLayout)):
+        self._whereabouts.setText(assessment.whereabouts)
+        for layout in self._layouts:
             layout.activate()  # or the first frame would have the last message's heights
         scale = scale_of(assessment.explanation.evidence)
         self.subject.show_highlights(assessment.subject_highlights, scale, assessment.subject_terms)

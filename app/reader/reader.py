@@ -15,7 +15,6 @@ from .loading import Asked, Assessment, DisplayedMessage, load
 from .message_view import MessageView
 from .options import VERDICT_PANE
 from .source import SourceDialog, read_source
-from .whereabouts import Whereabouts
 
 
 class Reader(PaneSplitter):
@@ -23,7 +22,6 @@ class Reader(PaneSplitter):
 
     def __init__(self, session: LibrarySession, selection: Selection) -> None:
         self.message = MessageView()
-        self.message.column.insertWidget(1, Whereabouts(session, selection))
         self.evidence = EvidencePanel()
         super().__init__("reader", self.message, self.evidence, right=304)
         self._session = session
@@ -32,14 +30,13 @@ class Reader(PaneSplitter):
         self._wanted: Asked | None = None
         self._search = ""
         self._displayed: DisplayedMessage | None = None
-        self.evidence.model_chosen.connect(self._load)
+        self.evidence.models_changed.connect(self._load)
         self.evidence.list.chosen.connect(self.message.reveal)
         self.message.footer.pictures_toggled.connect(partial(self._ask_for, pictures=True))
         self.message.footer.hidden_toggled.connect(partial(self._ask_for, hidden=True))
         for keys, pages in (("Space", 1), ("PgDown", 1), ("Shift+Space", -1), ("PgUp", -1)):
             QShortcut(QKeySequence(keys), self).activated.connect(partial(self._page, keys, pages))
         self.apply_options()
-        session.changed.connect(self._refresh)
         session.leaving.connect(self._forget)
 
     def open(self, message_id: int | None, search: str = "") -> None:
@@ -47,6 +44,11 @@ class Reader(PaneSplitter):
             self._wanted = None if message_id is None else Asked(message_id)
         self._search = search
         self._load()
+
+    def refresh(self) -> None:
+        self._stale = True
+        if self.isVisible():
+            self._load()
 
     def apply_options(self) -> None:
         self.message.apply_options()
@@ -78,11 +80,6 @@ class Reader(PaneSplitter):
     def _forget(self) -> None:
         self._wanted = self._displayed = None
 
-    def _refresh(self) -> None:
-        self._stale = True
-        if self.isVisible():
-            self._load()
-
     def _load(self) -> None:
         self._stale = False
         if self._wanted is not None:
@@ -90,6 +87,7 @@ class Reader(PaneSplitter):
                 load,
                 asked=self._wanted,
                 model=self.evidence.model,
+                every_model=self.evidence.shows_every_model,
                 search=self._search,
                 displayed=self._displayed,
             )
@@ -111,5 +109,7 @@ class Reader(PaneSplitter):
         self.evidence.show_thresholds(*assessment.thresholds)
         self.evidence.show_chances(assessment.chances, gliding=same)
         self.evidence.show_explanation(assessment.explanation)
-        self._selection.name_sender(displayed.id, displayed.sender_address, assessment.row.rule)
+        self._selection.name_sender(
+            displayed.id, displayed.sender_address, assessment.row.rule, assessment.can_unsubscribe
+        )
         self.loaded.emit()

@@ -29,7 +29,8 @@ from ..wording import tr
 from .display_text import DisplayText, Highlight
 from .tints import Scale, tint, tint_level
 
-S = TypeVar("S", Span, Highlight)
+Tinted = tuple[int, int, int]  # a span, and the level of its tint
+S = TypeVar("S", Span, Highlight, Tinted)
 
 SLACK = 1000  # characters: a table's row may begin above the corners, or end below them
 
@@ -46,25 +47,39 @@ class TintedText(QTextBrowser):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.highlights: list[Highlight] = []
-        self.is_tinted = True
+        self._is_tinted = True
+        self._tinted: list[Tinted] = []
         self._zoomed: QFont | None = None  # a style sheet would reset the widget's own font
         self.terms: list[Span] = []
         self._display_text = DisplayText("")
         self._first_hidden: int | None = None
         self._urls: list[str] = []
         self._buttons: list[Span] = []
-        self._scale = Scale(1, 0)
         self._found: set[tuple[str, str]] = set()
         self._boxes: dict[tuple[int, int], list[QRectF]] = {}
         self.anchorClicked.connect(self._choose_link)
 
     def show_text(self, display_text: DisplayText, keep_place: bool = False) -> None:
-        self._display_text, self.highlights, self.terms, self._found = display_text, [], [], set()
+        self._display_text, self._found = display_text, set()
+        self.highlights, self._tinted, self.terms = [], [], []
         self._write(keep_place)
 
     def show_highlights(self, highlights: list[Highlight], scale: Scale, terms: list[Span]) -> None:
-        self.highlights, self._scale, self.terms = highlights, scale, terms
-        self.viewport().update()
+        tinted = [
+            (start, end, level)
+            for start, end, item in highlights
+            if abs(item.weight) >= scale.least
+            and item.is_telling
+            and (level := tint_level(item.weight, scale))
+        ]
+        if (tinted, terms) != (self._tinted, self.terms) or self._found:
+            self.viewport().update()
+        self.highlights, self._tinted, self.terms = highlights, tinted, terms
+
+    def set_tinted(self, is_tinted: bool) -> None:
+        if is_tinted != self._is_tinted:
+            self._is_tinted = is_tinted
+            self.viewport().update()
 
     def zoom_to(self, font: QFont) -> None:
         if font != self._zoomed:
@@ -109,15 +124,25 @@ class TintedText(QTextBrowser):
         return self._boxes[span]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = colours()
+        theme, sight = colours(), self._sight()
         with QPainter(self.viewport()) as painter:
             painter.translate(0, -self.verticalScrollBar().value())
-            for span in self._in_sight(self._buttons):
+            for span in _within(sight, self._buttons):
                 for box in self.boxes(span):
                     fill_rounded(painter, box.adjusted(0, -3, 0, 3), theme.selection, 6)
-            for highlight in self._in_sight(self.highlights):
-                self._paint_highlight(painter, highlight)
-            for span in self._in_sight(self.terms):
+            for start, end, level in _within(sight, self._tinted if self._is_tinted else []):
+                colour, line = tint(theme, level)
+                painter.setPen(line)
+                for box in self.boxes((start, end)):
+                    painter.fillRect(box, colour)
+                    painter.drawLine(box.bottomLeft(), box.bottomRight())
+            for found in filter(
+                self._is_found, _within(sight, self.highlights if self._found else [])
+            ):
+                painter.setPen(QPen(theme.accent, 2))
+                for box in self.boxes(found[:2]):
+                    painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 3, 3)
+            for span in _within(sight, self.terms):
                 for box in self.boxes(span):
                     fill_rounded(painter, box.adjusted(-1, 0, 1, 0), theme.found, 3)
         super().paintEvent(event)
@@ -141,7 +166,7 @@ class TintedText(QTextBrowser):
         place = QPointF(point.x(), point.y() + self.verticalScrollBar().value())
         tips = [
             describe(highlight.evidence)
-            for highlight in self._in_sight(self.highlights)
+            for highlight in _within(self._sight(), self.highlights)
             if any(box.contains(place) for box in self.boxes(highlight[:2]))
         ][:1]
         if anchor := self.anchorAt(point):
@@ -149,27 +174,11 @@ class TintedText(QTextBrowser):
             tips.append(tr("Link to {address}").format(address=url[:300]))
         return "\n".join(tips)
 
-    def _in_sight(self, spans: list[S]) -> list[S]:
-        if not spans:
-            return []
+    def _sight(self) -> Span:
         area = self.viewport().rect()
         corners = [area.topLeft(), area.topRight(), area.bottomLeft(), area.bottomRight()]
         places = [self.cursorForPosition(corner).position() for corner in corners]
-        first = bisect_left(spans, min(places) - SLACK, key=lambda each: each[1])
-        return spans[first : bisect_right(spans, max(places) + SLACK, key=lambda each: each[0])]
-
-    def _paint_highlight(self, painter: QPainter, highlight: Highlight) -> None:
-        item = highlight.evidence
-        if self.is_tinted and item.is_telling and (level := tint_level(item.weight, self._scale)):
-            colour, line = tint(colours(), level)
-            painter.setPen(line)
-            for box in self.boxes(highlight[:2]):
-                painter.fillRect(box, colour)
-                painter.drawLine(box.bottomLeft(), box.bottomRight())
-        if self._is_found(highlight):
-            painter.setPen(QPen(colours().accent, 2))
-            for box in self.boxes(highlight[:2]):
-                painter.drawRoundedRect(box.adjusted(-2, -1, 2, 1), 3, 3)
+        return min(places) - SLACK, max(places) + SLACK
 
     def _is_found(self, highlight: Highlight) -> bool:
         return (highlight.evidence.field, highlight.evidence.text) in self._found
@@ -206,3 +215,8 @@ class TintedText(QTextBrowser):
 
     def _choose_link(self, anchor: QUrl) -> None:
         self.link_chosen.emit(self._urls[int(anchor.toString())])
+
+
+def _within(sight: Span, spans: list[S]) -> list[S]:
+    first = bisect_left(spans, sight[0], key=lambda each: each[1])
+    return spans[first : bisect_right(spans, sight[1], key=lambda each: each[0])]

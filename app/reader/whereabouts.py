@@ -2,56 +2,25 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel
-
 import nbcore
 from nbcore.account_values import INTO_JUNK, LoggedMove
 from nbcore.results import Location, Row
-from ..core.selection import Selection
-from ..core.session import LibrarySession
-from ..theme.painting import font
 from ..wording import long_date, tr
 
 MOST_FOLDERS = 4
 NAME_CHARACTERS = 60
 
 
-class Whereabouts(QLabel):
-    def __init__(self, session: LibrarySession, selection: Selection) -> None:
-        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-        self.setProperty("role", "header")
-        self.setFont(font(0.9))
-        self.setContentsMargins(20, 5, 20, 5)
-        self._session = session
-        self._selection = selection
-        selection.changed.connect(self._load)  # also each time that the reader shows a message
-
-    def _load(self) -> None:
-        if self.isVisibleTo(self.window()) and len(self._selection.ids) == 1:
-            job = partial(_describe, self._selection.ids[0])
-            self._session.read(job, self.setText, owner=self, key="whereabouts")
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._load()
-
-
-def _describe(message: int, library: nbcore.Library) -> str:
-    rows = library.rows([message])
-    if not rows:
-        return ""
+def whereabouts(library: nbcore.Library, row: Row) -> str:
     accounts = {account.id: account.server.name for account in library.accounts.all()}
-    locations = library.locations(message)
+    locations = library.locations(row.id)
     moves = [
         move
         for account in accounts.keys() & {each.account for each in locations}
-        for move in library.accounts.log(account, 1, message)
+        for move in library.accounts.log(account, 1, row.id)
     ]
-    parts = [_where(rows[0], locations, accounts), *map(_move, moves)]
-    if rows[0].is_stub:
+    parts = [_where(row, locations, accounts), *map(_move, moves)]
+    if row.is_stub:
         parts.append(tr("Only part of it was downloaded."))
     return " ".join(parts)
 

@@ -19,7 +19,6 @@ from ..wording import tr
 class SenderActions(QObject):
     def __init__(self, window: QWidget, session: LibrarySession, selection: Selection) -> None:
         super().__init__(window)
-        self._session = session
         self._selection = selection
         find = session.search_requested.emit
         self._from = QAction(tr("Mail &from This Sender"), self)
@@ -31,21 +30,13 @@ class SenderActions(QObject):
             lambda: offer_unsubscribing(session, window, selection.ids[0])
         )
         self.all = [self._from, self._like, self._unsubscribe]
-        for signal in (selection.changed, session.changed):
-            signal.connect(self._enable)
+        selection.changed.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
-        ids = self._selection.ids
         self._from.setEnabled(bool(self._selection.address))
-        self._like.setEnabled(len(ids) == 1)
-        self._unsubscribe.setEnabled(False)
-        if self._selection.address and self._session.state:
-            job, done = partial(_unsubscribe_address, ids[0]), partial(self._allow, ids)
-            self._session.read(job, done, owner=self, key="unsubscribe")
-
-    def _allow(self, ids: list[int], address: str | None) -> None:
-        self._unsubscribe.setEnabled(bool(address) and ids == self._selection.ids)
+        self._like.setEnabled(len(self._selection.ids) == 1)
+        self._unsubscribe.setEnabled(self._selection.can_unsubscribe)
 
 
 def offer_unsubscribing(session: LibrarySession, parent: QWidget, id_: int) -> None:

@@ -12,6 +12,7 @@ from .folder_watching import FolderWatcher
 from .library_monitor import LibraryMonitor
 from .login_item import LoginItem
 from .rescoring import Rescorer
+from .resting import Resting
 from .tray import Tray
 
 
@@ -21,6 +22,7 @@ class Services:
         self.login = LoginItem(library_path)
         Rescorer(session)
         LibraryMonitor(session)
+        self.resting = Resting(session, window)
         self.sync = AccountSync(session)
         self._folders = FolderWatcher(session)
         self.tray = Tray(session, window, self.sync, self.sync_now)

@@ -43,22 +43,28 @@ class GroupOffer(QFrame):
         self.hide()
 
     def ask_about(self, id_: int | None, alone: bool) -> None:
+        """The last offer holds its room meanwhile, so that the message is laid out only once."""
         self.question = id_
         self._all.setChecked(False)
-        self.hide()
-        if id_ is not None and not alone:
+        self._all.setEnabled(False)
+        if id_ is None or alone:
+            self.hide()
+        else:
             done = partial(self._show, id_)
             self._session.read(partial(_agreeing, id_), done, owner=self, key="teach group")
 
     def _show(self, id_: int, alike: Alike | None) -> None:
-        if alike and id_ == self.question:
+        if id_ != self.question:
+            return
+        self.setVisible(alike is not None)
+        if alike:
             self._ids = alike.ids
             self._all.setText(tr("&Answer for all {n} like this").format(n=number(len(alike.ids))))
             held = (
                 f"{summary.origin(alike.contents.largest[0])}: {summary.standing(alike.contents)}."
             )
             self._holds.setText("\n".join([held, *(f"“{each}”" for each in alike.subjects)]))
-            self.show()
+            self._all.setEnabled(True)
 
     def _select(self, is_all: bool) -> None:
         if self.question is not None:

@@ -111,8 +111,10 @@ class TeachPage(QWidget):
         ids = [] if question.id is None else [question.id]
         if question.id != self._group.question or not self._selection.ids:
             self._selection.select(ids)
-            self._group.ask_about(question.id, alone=question.spot_check is not None)
             self.reader.open(question.id)
+            self._group.ask_about(question.id, alone=question.spot_check is not None)
+        else:
+            self.reader.refresh()
         if not ids:
             self._stack.setCurrentWidget(self._finished)
         self._again.setVisible(question.skipped > 0)
@@ -132,8 +134,7 @@ class TeachPage(QWidget):
         """It would sway the answers to a spot check."""
         self.reader.evidence.setVisible(VERDICT_PANE.get() and not hidden)
         for text in (self.reader.message.subject, self.reader.message.body):
-            text.is_tinted = HIGHLIGHTS.get() and not hidden
-            text.viewport().update()
+            text.set_tinted(HIGHLIGHTS.get() and not hidden)
 
     def _show_teaching(self, question: TeachQuestion, stats: Stats) -> None:
         skipped = tr("You have labelled everything except what you skipped.")

@@ -1,8 +1,10 @@
 """The views, the list, and when it is allowed to change."""
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
+from app.services import resting
 from nbcore import Library
 from tests import mailbag
 from tests.app import driver
@@ -81,6 +83,34 @@ def test_a_hidden_window_catches_up_when_it_comes_forward(user, trained):
     driver.wait_until(lambda: "Just arrived" in user.rows[0])
     user.wait()
     assert "You labelled it ham." in user.sees
+
+
+def test_an_unseen_window_gives_its_memory_back_and_goes_on(open_window, trained, monkeypatch):
+    monkeypatch.setattr(resting, "QUIET_MILLISECONDS", 20)
+    rests, free = [], Library.free_memory
+    monkeypatch.setattr(Library, "free_memory", lambda own: rests.append(free(own)))
+    user = open_window(trained.path)
+    user.press("H")
+    user.wait_for_counts()
+    assert not rests
+    user.window.hide()
+    driver.wait_until(lambda: rests)
+    user.window.come_forward()
+    user.choose("Message", "Spam")
+    assert "Your label: Spam" in user.rows[0]
+
+
+def test_clicks_leave_nothing_stale_on_the_screen(user):
+    """Only what has changed is painted again."""
+    user.go_to("Unlabelled")
+    for keys in ("S", "JH", "JJS"):
+        user.press(*keys)
+        user.wait_for_counts()
+        QApplication.processEvents()
+        shown = user.window.screen().grabWindow(user.window.winId()).toImage()
+        afresh = user.window.grab().toImage().convertedTo(shown.format())
+        difference = np.frombuffer(shown.bits(), np.uint8) - np.frombuffer(afresh.bits(), np.uint8)
+        assert abs(difference.view(np.int8).astype(int)).max() < 16
 
 
 def test_a_label_from_a_command_appears(user, trained, hamlight):
