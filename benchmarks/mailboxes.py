@@ -14,7 +14,7 @@ from nbcore import Library
 
 _START = datetime(2016, 1, 1, tzinfo=UTC)
 _REPLACED_HEADER = re.compile(rb"(?im)^(message-id|date|content-length):")
-_SENDER = re.compile(rb"(?im)^(from:.*?)@")
+_SENDER = re.compile(rb"(?im)^(from:.*)@")
 _SUBJECT = re.compile(rb"(?im)^subject:.*")
 _ESCAPED = re.compile(rb"(?m)^(>*From )")
 _LETTERS = bytes.maketrans(b"0123456789", b"etaoinsrdl")
@@ -27,9 +27,10 @@ def _word(chance: random.Random) -> bytes:
 
 def _varied(raw: bytes, number: int) -> bytes:
     chance = random.Random(number)
-    head, _, body = re.sub(rb"\AFrom .*\n", b"", raw).partition(b"\n\n")
+    raw = re.sub(rb"\AFrom .*\n", b"", raw.replace(b"\r\n", b"\n"))
+    head, _, body = raw.partition(b"\n\n")
     head = _REPLACED_HEADER.sub(rb"Old-\1:", head)
-    head = _SENDER.sub(rb"\g<1>%d@" % chance.randrange(8), head, 1)
+    head = _SENDER.sub(rb"\g<1>%b@" % _word(chance), head, 1)
     head = _SUBJECT.sub(lambda line: line[0] + b" " + _word(chance).translate(_LETTERS), head, 1)
     # One word in about thirty is new, wherever changing it cannot break the encoding.
     words = body.split(b" ")

@@ -1,7 +1,7 @@
 """Prints the speed tables: the race with bogofilter, the window at three sizes, and the rest.
 
 It needs Debian's bogofilter-bdb, bogofilter-sqlite, dovecot-imapd and xvfb, a built executable for
-the launch time, and 6 GB of disk.
+the launch time, and 8 GB of disk for each 100,000 messages.
 """
 
 import json
@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL
 
 from benchmarks import chores
 from benchmarks.corpora import HAMLIGHT, arguments, print_table, unpack
@@ -21,13 +22,14 @@ from nbcore import Library
 
 EXECUTABLE = Path(__file__).parents[1] / "dist" / "hamlight" / "hamlight"
 ON_SCREEN = ["xvfb-run", "-a", "-s", "-screen 0 1440x900x24", sys.executable, "-m"]
-BULK = 10_000
+BULK, MORE = 10_000, 20_000
 
 ROWS = {
     "click": "Click to new bars, highlights and rows: median",
     "click 95": "The same: 95th percentile",
     "click importing": "The same during an import: 95th percentile",
     "open": "Open a message",
+    "open ham": "Open ham: in `recent`, a newsletter or a notice",
     "teach": "Teach: answer to next message",
     "search": "Search: slowest of eight",
     "senders": "Open Senders for the first time",
@@ -39,10 +41,14 @@ ROWS = {
     "launch": "Launch of the executable",
     "classify": "`classify` of one message",
     "filter": "`filter` of one message",
+    "list spam": "`list --only spam --limit 20` after a click",
+    "list by score": "`list --order score` after a click",
+    "classify all": f"`classify` of as much mail from a file, scaled from {MORE:,} messages",
     "mark": f"Mark {BULK:,} messages, or all there are",
     "undo": "Undo that",
     "idle": "CPU of the idle window",
     "memory": "Memory of the window",
+    "memory in tray": "Memory of the idle filter, started with `--tray`",
     "disk": "Library on disk, as a share of the mbox",
 }
 
@@ -58,17 +64,35 @@ def shown(name: str, value: float | None) -> str:
         return "-"
     if name in ("idle", "disk"):
         return f"{value:.0%}"
-    if name == "memory":
+    if name.startswith("memory"):
         return f"{value / 1e6:.0f} MB"
     return f"{1000 * value:.0f} ms" if value < 1 else f"{value:.1f} s"
 
 
 def measure_size(index: Path, size: int, home: Path) -> dict[str, float]:
-    path, more = home / "library.db", home / "more.mbox"
+    path = home / "library.db"
     as_mbox_size = build_library(index, size, path)
-    found = {"disk": path.stat().st_size / as_mbox_size}
+    return {"disk": path.stat().st_size / as_mbox_size} | measure_library(index, size, path)
+
+
+def measure_lists(path: Path, size: int, more: Path) -> dict[str, float]:
+    def run(*words: str | Path) -> None:
+        subprocess.run([*HAMLIGHT, "--library", path, *words], stdout=DEVNULL, check=True)
+
+    run("mark", "spam", str(size))
+    found = {"list spam": seconds(lambda: run("list", "--only", "spam", "--limit", "20"))}
+    run("undo")
+    found["list by score"] = seconds(lambda: run("list", "--order", "score"))
+    return found | {"classify all": seconds(lambda: run("classify", more)) * size / MORE}
+
+
+def measure_library(index: Path, size: int, path: Path) -> dict[str, float]:
+    more = path.with_name("more.mbox")
     with more.open("wb") as box:
-        box.writelines(as_mbox(raw) for raw, _ in stream(index, 30_000, start=size))
+        box.writelines(as_mbox(raw) for raw, _ in stream(index, MORE, start=size))
+        box.flush()
+        os.fsync(box.fileno())  # or a click's own writing would wait for it
+    found = measure_lists(path, size, more)
     ((one, _),) = stream(index, 1, start=2 * size)
     for name in ("classify", "filter"):
         command = [*HAMLIGHT, "--library", str(path), name]
@@ -77,6 +101,8 @@ def measure_size(index: Path, size: int, home: Path) -> dict[str, float]:
     if EXECUTABLE.exists():
         launch = [*ON_SCREEN, "benchmarks.launch", EXECUTABLE, "--library", path]
         found["launch"] = float(subprocess.check_output(launch))
+    in_tray = [*ON_SCREEN, "benchmarks.tray", *HAMLIGHT, "--library", path]
+    found["memory in tray"] = float(subprocess.check_output(in_tray))
     with Library(path) as library:
         ids = library.ids("unlabelled")[:BULK].tolist()
         found["mark"] = seconds(lambda: library.mark(ids, "ham"))
@@ -111,10 +137,11 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=["race", "sizes", "rest"])
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 500_000])
+    parser.add_argument("--mail", choices=["recent", "spamassassin"], default="recent")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
-        index = unpack(options.shared, "spamassassin", home)
+        index = unpack(options.shared, options.mail, home)
         # The race calls `hamlight` by name, and the window must not touch the user's settings.
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         os.environ["XDG_CONFIG_HOME"] = folder

@@ -13,24 +13,23 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app import preferences
-from app.application import SWITCH_SECONDS
-from app.main_window import MainWindow
+from app.application import open_window
 from app.services.rescoring import PAUSE_MILLISECONDS
 from app.theme import style
 
 CLICKS = 60
-SEARCHES = ("linux", "free money", "the", "sept", "zzzz", "from:yahoo -free", '"mailing list"')
+SEARCHES = ("order", "free money", "the", "sept", "zzzz", "from:amazon -free", '"your account"')
 
 
 class Stopwatch:
     def __init__(self, library: Path) -> None:
-        self.window = MainWindow(library)
+        self.window = open_window(library)
         self.session = self.window.session
         self.pane = self.window.navigator.pages.mail.pane
         self.window.resize(1280, 720)
@@ -39,12 +38,13 @@ class Stopwatch:
         self.until(lambda: self.window.isActiveWindow() and bool(self.pane.list.messages.line(0)))
 
     def until(self, condition: Callable[[], bool]) -> None:
-        while True:
+        """Sleeps between events, as the real loop does. Polling would hold up the other thread."""
+        tick = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=2)
+        tick.start()
+        while not condition():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        for _ in range(2):  # the layout and the repaint that the last result asked for
             QApplication.processEvents()
-            if condition():
-                QApplication.processEvents()  # the repaint that the last result asked for
-                return
-            time.sleep(0.0002)
 
     def rest(self, seconds: float) -> None:
         loop = QEventLoop()
@@ -70,15 +70,17 @@ class Stopwatch:
         is_spam = (line.p_spam > 0.5) != (row % 10 == 0)
         return "U" if line.label else "S" if is_spam else "H"
 
-    def clicks(self) -> tuple[list[float], list[float]]:
-        """Times to label the open message, and to open the next."""
-        labelling, opening = [], []
+    def clicks(self) -> tuple[list[float], list[float], list[float]]:
+        """Times to label the open message, to open the next, and to open those that are ham."""
+        labelling, opening, of_ham = [], [], []
         for _ in range(CLICKS):
             opening.append(self.key("J"))
+            if self.pane.list.messages.line(self.pane.list.currentIndex().row()).p_spam < 0.5:
+                of_ham.append(opening[-1])
             self.rest(0.1)
             labelling.append(self.key(self.true_key()))
             self.rest(0.35)  # the bars glide
-        return labelling, opening
+        return labelling, opening, of_ham
 
     def clicks_during_import(self, mbox: Path) -> list[float]:
         task = self.session.run_steps(
@@ -127,9 +129,9 @@ def measure(watch: Stopwatch, mbox: Path) -> dict[str, float]:
     go, search = watch.window.navigator.go_to, watch.window.navigator.search.search_for
     watch.rest(1.5)
     watch.until(lambda: watch.session.idle)
-    labelling, opening = watch.clicks()
+    labelling, opening, of_ham = watch.clicks()
     found = {"click": np.median(labelling), "click 95": np.percentile(labelling, 95)}
-    found["open"] = np.median(opening)
+    found["open"], found["open ham"] = np.median(opening), np.median(of_ham)
     watch.key(watch.true_key())
     found["counts"] = watch.counts_current()
     watch.rest(3 * PAUSE_MILLISECONDS / 1000)
@@ -160,7 +162,6 @@ def main() -> None:
     library, mbox = map(Path, sys.argv[1:])
     application = QApplication([])
     style.install(application)
-    sys.setswitchinterval(SWITCH_SECONDS)
     with tempfile.TemporaryDirectory() as home:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         preferences.ADVANCE.set(False)
