@@ -1,5 +1,6 @@
 """One pass over an IMAP account."""
 
+from contextlib import closing
 from pathlib import Path
 
 import filelock
@@ -36,7 +37,7 @@ def sync(
         held = lock.acquire(_WAIT_FOR_OTHER_PROCESS_SECONDS)
     except filelock.Timeout:
         raise AccountError("Another Hamlight is syncing this account.") from None
-    with held, plain_errors(connection.server):
+    with held, closing(current.queue), plain_errors(connection.server):
         listed, unreadable = connection.folders()
         current.summary.skipped += unreadable
         skipped = current.mirror(Mirror.skipped_folders)

@@ -16,8 +16,6 @@ from nbcore.sources.folder import TOO_LARGE
 # Gmail suspends an account at 2,500 MB a day, which the user's other programs draw on too.
 BACKLOG_BYTES_A_DAY = 750_000_000
 BYTES_A_DAY = 1_250_000_000
-# Mail is stored a little at a time, so that a click never waits long behind it.
-_MESSAGES_A_FETCH = 50
 
 
 def may_fetch_backlog(sync: SyncPass) -> bool:
@@ -28,7 +26,7 @@ def download(sync: SyncPass, folder: StoredFolder, uids: Sequence[int], is_backl
     """Newest first. What is not fetched stays in the folder's count of waiting mail."""
     summaries = sorted(sync.connection.summaries(uids), reverse=True)
     budget = BACKLOG_BYTES_A_DAY if is_backlog else BYTES_A_DAY
-    for batch in batches(summaries, lambda each: each.size, _MESSAGES_A_FETCH):
+    for batch in batches(summaries, lambda each: each.size):
         if sync.mirror(Mirror.downloaded_today) >= budget:
             return
         _download(sync, folder, batch)
@@ -68,7 +66,7 @@ def _download(sync: SyncPass, folder: StoredFolder, batch: list[Summary]) -> Non
             sync.skip(Skipped(source, "an empty message" if each.uid in bodies else TOO_LARGE))
             sync.mirror(partial(Mirror.pass_over, folder=folder, uid=each.uid))
     size = sum(map(len, bodies.values()))
-    sync.run(lambda mirror: mirror.store(folder, mail, size, sync.summary))
+    sync.run(lambda mirror: mirror.store(folder, mail, size, sync.summary, queue=sync.queue))
 
 
 def _recognised(sync: SyncPass, folder: StoredFolder, batch: list[Summary]) -> dict[int, Fetched]:

@@ -14,7 +14,7 @@ from nbcore.results import Skipped
 # Older mail is fetched for this long at a time. In between, new mail is filtered.
 BACKLOG_SECONDS = 20.0
 # Folders take turns, newest mail first. Junk's turn is longer, since it teaches the most.
-_TURN, _JUNK_TURN = 200, 1000
+_TURN, _JUNK_TURN = 250, 1000
 # With no CONDSTORE, so many unchanged folders besides Inbox and Junk are searched for stars.
 _FOLDERS_SEARCHED = 3
 _STARS_A_STEP = 16

@@ -8,6 +8,7 @@ from nbcore.account_values import SyncSummary
 from nbcore.imap.connection import Connection
 from nbcore.library import Library
 from nbcore.operations.mirror import Mirror
+from nbcore.operations.receiving import Queue
 from nbcore.results import Progress, Skipped
 from nbcore.steps import Steps
 
@@ -30,6 +31,7 @@ class SyncPass:
     # The UIDs of each folder's older mail that this pass has still to fetch, in order.
     backlog: dict[str, list[int]] = field(default_factory=dict)
     fetched: int = 0
+    queue: Queue = field(default_factory=Queue)
 
     def skip(self, skipped: Skipped) -> None:
         if skipped not in self.summary.skipped:  # a folder may be read several times in a pass

@@ -24,7 +24,7 @@ _COPIES_COUNTED = 3
 # A fourth, unused number keeps each row within one cache line. Fetching rows is the main cost.
 _SPAM, _HAM, _SUM, _COLUMNS = 0, 1, 2, 4
 # Enough to spread numpy's overhead, and few enough for the arrays to stay in cache.
-READ_AT_ONCE = 12
+_READ_AT_ONCE = 32
 
 Numbers = NDArray[np.float32]
 
@@ -95,8 +95,8 @@ class FeatureTable:
 
     def read_in_chunks(self, vectors: Sequence[Vector]) -> Iterator[FeatureRows]:
         """The same for any number of messages, a few at a time."""
-        for start in range(0, len(vectors), READ_AT_ONCE):
-            yield self.read(vectors[start : start + READ_AT_ONCE])
+        for start in range(0, len(vectors), _READ_AT_ONCE):
+            yield self.read(vectors[start : start + _READ_AT_ONCE])
 
     def ham_senders(self) -> list[int]:
         """For each kind of mail: how many senders and lists its ham has come from."""

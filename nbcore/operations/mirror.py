@@ -120,6 +120,7 @@ class Mirror:
         downloaded: int,
         summary: SyncSummary,
         older: ImportLabel | None = None,
+        queue: receiving.Queue | None = None,
     ) -> Steps[None]:
         """Where UIDs do not tell age, `older` says that this is older mail, and how to label it."""
         record, tally = user_moves.folder_record(self._account, folder.name), Tally()
@@ -141,7 +142,7 @@ class Mirror:
 
         with self._core.change(durable=False):
             accounts.add_downloaded(self._db, self._id, downloaded)
-        yield from receiving.receive(self._core, map(arrival, mail), tally, stored)
+        yield from receiving.receive(self._core, map(arrival, mail), tally, stored, queue=queue)
         summary.arrived += tally.added
         summary.skipped += tally.summary.skipped
 
@@ -149,11 +150,12 @@ class Mirror:
         self, folder: StoredFolder, mail: list[Fetched], ids: list[int], are_old: bool
     ) -> None:
         db, is_inbox = self._db, folder.role == "inbox"
-        rows = self._core.scorer.rows(set(ids), read_text=str) if is_inbox else []
-        verdicts = {row.id: row.verdict for row in rows}
+        old = [is_inbox and (are_old or each.uid < folder.backlog_below) for each in mail]
+        new = {id for id, is_old in zip(ids, old, strict=True) if is_inbox and not is_old}
+        verdicts = {row.id: row.verdict for row in self._core.scorer.rows(new, read_text=str)}
         is_moving = accounts.get(db, self._id).moving != "off"
-        for each, id in zip(mail, ids, strict=True):
-            is_old, delivery = is_inbox and (are_old or each.uid < folder.backlog_below), None
+        for each, id, is_old in zip(mail, ids, old, strict=True):
+            delivery = None
             if id:
                 verdict, approved = (None, -is_moving) if is_old else (verdicts.get(id), 0)
                 facts = each.route, each.fingerprint, each.header_checksum, verdict, approved

@@ -1,7 +1,7 @@
 """Takes a stream of arrivals into the library as steps, with one transaction for each batch."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 
 from nbcore import steps
 from nbcore.errors import CancelledError, LimitError
@@ -22,6 +22,7 @@ _MESSAGES_A_STEP = 80
 # Runs inside each batch's transaction, with its arrivals and each one's (message, folder).
 Stored = Callable[[Sequence[Arrival], Sequence[tuple[int, int]]], None]
 _Numbered = tuple[list[Arrival], list[int | None]]
+Queue = ParseQueue[_Numbered]
 
 
 def receive(
@@ -31,11 +32,16 @@ def receive(
     stored: Stored,
     action: int = 0,
     is_alone: bool = False,
+    queue: Queue | None = None,
 ) -> Steps[None]:
-    """`arrivals` is read on another thread, so it must not use the library."""
+    """`arrivals` is read on another thread, so it must not use the library.
+
+    A caller with many streams may lend an empty `queue`, whose workers then serve them all.
+    """
     most = BATCH_MESSAGES if is_alone else _MESSAGES_A_STEP
     stream = batches(arrivals, lambda each: len(each.message.raw), most)
-    with closing(ParseQueue[_Numbered]()) as queue, flushing.in_background(core.db) as flush:
+    lent = closing(Queue()) if queue is None else nullcontext(queue)
+    with lent as queue, flushing.in_background(core.db) as flush:
         is_read = False
         while not is_read or queue:
             if not is_read and not queue.is_full:

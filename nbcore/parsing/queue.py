@@ -16,11 +16,11 @@ from nbcore.steps import Steps
 
 Tag = TypeVar("Tag")
 
-# More would only wait for the one process that writes.
-_MOST_WORKERS = 3
+# More would only wait for the one process that writes, or for the one that scores.
+MOST_FOR_STORING, MOST_FOR_SCORING = 4, 6
 _BYTES_IN_FLIGHT = 32 << 20
-# Fewer batches are done sooner than a worker could start.
-_WORTH_WORKERS = 3
+# Less mail is parsed sooner than a worker could start.
+_WORTH_MESSAGES, _WORTH_BYTES = 600, 8 << 20
 
 
 @dataclass(slots=True)
@@ -35,9 +35,10 @@ class _Request(Generic[Tag]):
 class ParseQueue(Generic[Tag]):
     """Each batch comes back with the tag that it was put in with."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_workers: int = MOST_FOR_STORING) -> None:
         self._requests: deque[_Request[Tag]] = deque()
-        self._count = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._count = min(os.cpu_count() or 1, most_workers)
+        self._messages = self._bytes = 0  # all that was ever put in
         self._workers: Iterator[Worker] | None = None
         self._stack = ExitStack()
 
@@ -51,12 +52,18 @@ class ParseQueue(Generic[Tag]):
 
     def put(self, tag: Tag, raws: list[bytes], work: Work) -> None:
         self._requests.append(_Request(tag, raws, work, sum(map(len, raws))))
-        unsent = [each for each in self._requests if each.raws and not each.answer]
-        if not self._workers and len(unsent) >= _WORTH_WORKERS:
+        self._messages += len(raws)
+        self._bytes += self._requests[-1].size
+        # One huge message gains nothing from another process.
+        is_much = self._messages >= _WORTH_MESSAGES or (
+            self._bytes >= _WORTH_BYTES and self._messages > len(raws)
+        )
+        if is_much and self._count and not self._workers:
             self._workers = cycle([Worker(self._stack) for _ in range(self._count)])
         if self._workers:
-            for request in unsent:
-                request.answer = next(self._workers).submit(request.raws, request.work)
+            for request in self._requests:
+                if request.raws and not request.answer:
+                    request.answer = next(self._workers).submit(request.raws, request.work)
 
     def take(self) -> Steps[tuple[Tag, ParsedBatch]]:
         request = self._requests.popleft()
@@ -69,10 +76,10 @@ class ParseQueue(Generic[Tag]):
 
 
 def parse_all(
-    items: Iterable[tuple[Tag, bytes]], work: Work
+    items: Iterable[tuple[Tag, bytes]], work: Work, most_workers: int = MOST_FOR_STORING
 ) -> Generator[tuple[list[Tag], ParsedBatch], None, None]:
     """For callers with nothing else to do while they wait."""
-    with closing(ParseQueue[list[Tag]]()) as queue:
+    with closing(ParseQueue[list[Tag]](most_workers)) as queue:
         for batch in batches(items, lambda item: len(item[1])):
             queue.put([tag for tag, _ in batch], [raw for _, raw in batch], work)
             while queue.is_full:

@@ -12,7 +12,7 @@ from nbcore.features.vectors import Vector
 from nbcore.features.words import WordBag
 from nbcore.models import combined, naive_bayes
 from nbcore.parsing.batch import Work
-from nbcore.parsing.queue import parse_all
+from nbcore.parsing.queue import MOST_FOR_SCORING, parse_all
 from nbcore.results import (
     Evidence,
     Explanation,
@@ -62,7 +62,7 @@ class Scorer:
                     yield item.source, item.raw
 
         work = Work.WORDS if model in WORD_MODELS else Work.NOTHING
-        for sources, batch in parse_all(readable(), work):
+        for sources, batch in parse_all(readable(), work, MOST_FOR_SCORING):
             with self._state.snapshot():
                 log_odds = self._log_odds(model, batch.vectors, batch.words)
                 score = self._policy.scoring()

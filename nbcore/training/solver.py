@@ -7,7 +7,6 @@ import numpy as np
 
 from nbcore.features.vectors import Vector
 from nbcore.models import logistic
-from nbcore.models.table import READ_AT_ONCE
 from nbcore.state.library_state import LibraryState
 from nbcore.store.database import Ids
 
@@ -26,6 +25,8 @@ _SWEEPS, _MOST_REPLAYS, _SMALL_LIBRARY = 20, 4000, 2000
 # A sweep in random order ends when, of this many messages, fewer than 1 in 100 moved the weights.
 _QUIET_STRETCH = 2000
 _UPDATES_A_STEP = 128
+# Few enough that their rows are still in the processor's cache when they are changed.
+_AT_ONCE = 12
 
 
 class Solver:
@@ -87,7 +88,7 @@ class Solver:
         labels, table = self._state.labels, self._state.table
         ids = list(compress(vectors, labels.sign[list(vectors)].tolist()))
         labels.note_update(ids, table.totals.spam, table.totals.ham)
-        chunks = (ids[start : start + READ_AT_ONCE] for start in range(0, len(ids), READ_AT_ONCE))
+        chunks = (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))
         return sum(self._update_few(some, [vectors[id] for id in some]) for some in chunks)
 
     def _update_few(self, ids: list[int], vectors: list[Vector]) -> int:

@@ -14,6 +14,9 @@ from nbcore.state.library_state import LibraryState
 from nbcore.store import parsed, waiting_words, words
 from nbcore.training.solver import FEW_LABELS, Solver
 
+# The words of fewer stored messages are counted sooner than a worker could start. One keeps up.
+_WORTH_A_WORKER = 3000
+
 
 class Trainer:
     def __init__(self, state: LibraryState) -> None:
@@ -110,6 +113,6 @@ def read_stored(
         yield list(ids), [analysed.vector], analysed.words
         return
     encoded = ((id, parsed.encoded_message(state.db, id)) for id in ids)
-    with closing(parse_all(encoded, Work.ONLY_WORDS)) as batches:
+    with closing(parse_all(encoded, Work.ONLY_WORDS, int(len(ids) >= _WORTH_A_WORKER))) as batches:
         for some, batch in batches:
             yield some, list(parsed.vectors(state.db, some).values()), batch.words

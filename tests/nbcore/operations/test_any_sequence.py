@@ -263,7 +263,6 @@ class Machine(RuleBasedStateMachine):
 def test_any_sequence_leaves_the_right_mail_labels_and_counts(monkeypatch):
     """HAMLIGHT_SEQUENCES sets how many are tried."""
     monkeypatch.setattr("nbcore.parsing.batch._BATCH_BYTES", 600)
-    monkeypatch.setattr("nbcore.parsing.queue._WORTH_WORKERS", 99)
     examples = int(os.environ.get("HAMLIGHT_SEQUENCES", 15))
     # Shrinking would take minutes, and a sequence this short can be read as it is.
     chosen = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])
