@@ -43,6 +43,7 @@ class Synced:
         return account_sync.sync(self.id, connection, lambda job: job(self.library), **options)
 
     def start_moving(self):
+        self.library.rescore()  # as the command does
         previewed = [row.id for row, _ in self.library.accounts.preview(self.id)]
         self.library.accounts.start_moving(self.id, previewed)
 
