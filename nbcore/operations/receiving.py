@@ -17,7 +17,7 @@ from nbcore.steps import Steps
 from nbcore.store import flushing, identities, journal, messages, settings
 
 # Larger batches are a little quicker, but a click may have to wait for one to be stored.
-_MESSAGES_A_STEP = 80
+_MESSAGES_A_STEP = 50
 
 # Runs inside each batch's transaction, with its arrivals and each one's (message, folder).
 Stored = Callable[[Sequence[Arrival], Sequence[tuple[int, int]]], None]
