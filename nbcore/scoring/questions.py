@@ -21,7 +21,7 @@ _DOUBTFUL, _RANDOM = 120, 80
 _OLD = 0.05  # the share of the labels that have changed since
 _SHORTLIST = 60
 _DENSITY_SHARE = 2.5
-_DENSITY_SLOTS = 1 << 18
+_DENSITY_BITS = 18
 # A message that shares half its words and pairs with one of the last few asked is passed over.
 _RECENT = 3
 
@@ -53,9 +53,17 @@ class QuestionPicker:
             recent = [id for id in answered if labels.holds(id)] + skipped[-_RECENT:]
             chosen += self._without_near_copies(self._shortlist(ids), recent, limit - len(chosen))
         if len(chosen) < limit:
-            rest = np.setdiff1d(ids, chosen)
-            chosen += rest[np.argsort(np.abs(self._scores.log_odds[rest]), kind="stable")].tolist()
+            askable[chosen] = False
+            chosen += self._most_doubtful(np.flatnonzero(askable), limit - len(chosen))
         return chosen[:limit]
+
+    def _most_doubtful(self, ids: Ids, count: int) -> list[int]:
+        doubt = np.abs(self._scores.log_odds[ids])
+        if count < len(ids):  # sorting them all would take longer than choosing a question
+            is_near = doubt <= np.partition(doubt, count)[count]
+            ids, doubt = ids[is_near], doubt[is_near]
+        ordered: list[int] = ids[np.argsort(doubt, kind="stable")[:count]].tolist()
+        return ordered
 
     def _shortlist(self, ids: Ids) -> list[int]:
         """Doubtful messages, first those that are most like many other doubtful ones."""
@@ -85,8 +93,8 @@ class QuestionPicker:
     def _density(self, vectors: list[Vector], doubt: NDArray[np.float64]) -> NDArray[np.float64]:
         """How much each message shares with the doubtful others, in features still unexplained."""
         rows = self._state.table.read(vectors)
-        slots = np.concatenate([each.slots for each in vectors]) * np.uint32(0x9E3779B1)
-        slots //= (1 << 32) // _DENSITY_SLOTS
+        hashed = rows.slots.astype(np.uint32) * np.uint32(0x9E3779B1)
+        slots = (hashed >> 32 - _DENSITY_BITS).astype(np.intp)
         novelty = rows.values / (1 + rows.spam + rows.ham)
         own = novelty * doubt.repeat(rows.sizes.sum(axis=1))
         others = np.bincount(slots, own).take(slots) - own

@@ -43,11 +43,11 @@ class Views:
         chosen = self._chosen(only, query)
         if folder:
             chosen = chosen & self._located("folder", folder)
-        if not chosen.any():
-            return np.zeros(0, np.int64)
         if only == "doubtful":
             return self._by_doubt(chosen, order)
-        ids = self._sorted(order if order in ("sender", "subject", "arrived") else "date")
+        if order == "arrived":
+            return self._by_arrival(np.flatnonzero(chosen))
+        ids = self._sorted(order if order in ("sender", "subject") else "date")
         ids = ids[chosen[ids]]
         if order in ("score", "label"):
             key = self._scores.log_odds if order == "score" else self._state.labels.sign
@@ -154,12 +154,17 @@ class Views:
         )
 
     def _sorted(self, order: str) -> Ids:
-        db = self._state.db
-        if order == "arrived":
-            load = partial(locations.ids_by_arrival, db)
-        else:
-            load = partial(messages.sorted_ids, db, order)
+        load = partial(messages.sorted_ids, self._state.db, order)
         return self._state.cached(f"by {order}", Change.MESSAGES, load)
+
+    def _by_arrival(self, ids: Ids) -> Ids:
+        """Only these are looked up, since the inbox is sorted again whenever mail comes."""
+        size = len(self._state.labels)
+        times = self._state.cached("arrivals", Change.MESSAGES, lambda: np.full(size, np.nan))
+        unknown = ids[np.isnan(times[ids])]
+        if len(unknown):
+            times[unknown] = search.arrival_times(self._state.db, unknown, size)
+        return ids[np.argsort(times[ids], kind="stable")]
 
     def _in_state(self, term: Term) -> Mask:
         """What `is:`, `in:` and `has:warning` find."""

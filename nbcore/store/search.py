@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nbcore.features.folding import fold
 from nbcore.features.words import MAX_TEXT_CHARACTERS
 from nbcore.mail import Message
@@ -104,6 +107,23 @@ def with_text(db: Database, field: str, text: str) -> Ids:
 
 def dated(db: Database, moment: int, is_after: bool) -> Ids:
     return db.ids(f"SELECT id FROM messages WHERE date {'>=' if is_after else '<'} ?", [moment])
+
+
+def arrival_times(db: Database, ids: Ids, size: int) -> NDArray[np.float64]:
+    """The date stands in where no source knew the time of delivery. With neither, it is -inf."""
+
+    def least(table: str, id: str, time: str, among: Ids) -> NDArray[np.float64]:
+        source, arguments = f"{table} WHERE {time} NOTNULL", []
+        if len(among) < size // 4:  # or else reading them all is quicker
+            source, arguments = f"{source} AND {id} {AMONG}", [as_json(among.tolist())]
+        found, times = db.integers(f"{id}, {time}", source, arguments).T
+        by_id = np.full(size, np.inf)
+        np.minimum.at(by_id, found, times.astype(np.float64))
+        return by_id[among]
+
+    times = least("locations", "message", "arrived", ids)
+    times[np.isinf(times)] = least("messages", "id", "date", ids[np.isinf(times)])
+    return np.where(np.isinf(times), -np.inf, times)
 
 
 def folder_names(db: Database) -> list[tuple[int, str]]:

@@ -81,6 +81,17 @@ def test_the_other_orders(library):
     assert [row.date for row in library.rows([3, 4, 99])] == ["2026-03-02T10:00:00+00:00", None]
 
 
+def test_a_few_messages_and_all_of_them_go_by_arrival_or_else_by_date(trained):
+    late, undated, early = (
+        *receive(trained, [mailbag.message("Parcel one", hour=1)], arrived=1_790_000_000),
+        *receive(trained, [b"Subject: Parcel two\n\nNo date."]),
+        *receive(trained, [mailbag.message("Parcel three", hour=2)]),
+    )
+    assert trained.ids(search="subject:parcel", order="arrived").tolist() == [late, early, undated]
+    rows = sorted(trained.messages(), key=lambda row: (row.arrived or row.date or "", row.id))
+    assert trained.ids(order="arrived", descending=False).tolist() == [row.id for row in rows]
+
+
 def test_teach_offers_unlabelled_mail_and_can_skip(graded):
     first, second = graded.teach(2)
     assert first.label is second.label is None
