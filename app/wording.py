@@ -1,6 +1,8 @@
 """Translation, and the ways of writing numbers that the whole window shares."""
 
 from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
 
 from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale, Qt
 
@@ -51,11 +53,16 @@ def long_date(seconds: int) -> str:
 
 def short_date(when: int | str | None) -> str:
     """The time if it is today, and else the day, of epoch seconds or an ISO 8601 date."""
+    return _short_date(when, date.today())
+
+
+@lru_cache(maxsize=256)  # each click reads the rows in sight again
+def _short_date(when: int | str | None, day: date) -> str:
     if isinstance(when, int):
         moment = QDateTime.fromSecsSinceEpoch(when)
     else:
         moment = QDateTime.fromString(when or "", Qt.DateFormat.ISODate).toLocalTime()
-    today = QDate.currentDate()
+    today = QDate(day.year, day.month, day.day)
     if moment.date() == today:
         return QLocale().toString(moment.time(), QLocale.FormatType.ShortFormat)
     this_year = moment.date().year() == today.year()

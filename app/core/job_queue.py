@@ -1,12 +1,13 @@
-"""A thread, and the order of its work: clicks, then the views' reads, then one background step."""
+"""A thread, and the order of its work: clicks, reads, reads that can wait, one background step."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 # One result leads to the next job, as a label does to new bars. Waiting this long for that job
-# saves it from queueing behind a background step.
+# saves it from queueing behind slower work.
 LINGER_SECONDS = 0.04
 
 Job = Callable[[], object]
@@ -19,6 +20,7 @@ class JobQueue:
         self._last = last
         self._clicks: deque[Job] = deque()
         self._reads: dict[object, Job] = {}
+        self._later: dict[object, Job] = {}
         self._background: deque[Iterator[None]] = deque()
         self._running = self._stopping = False
         self._wake = threading.Condition()
@@ -28,18 +30,19 @@ class JobQueue:
     @property
     def idle(self) -> bool:
         with self._wake:
-            return not (self._clicks or self._reads or self._background or self._running)
+            return not (self._clicks or self._reads or self._has_slow_work() or self._running)
 
     def add_click(self, job: Job) -> None:
         with self._wake:
             self._clicks.append(job)
             self._wake.notify()
 
-    def add_read(self, job: Job, key: str | None) -> None:
+    def add_read(self, job: Job, key: str | None, can_wait: bool) -> None:
         """It replaces a waiting job with the same key."""
         with self._wake:
-            self._reads.pop(key, None)
-            self._reads[key or job] = job
+            reads = self._later if can_wait else self._reads
+            reads.pop(key, None)
+            reads[key or job] = job
             self._wake.notify()
 
     def add_steps(self, steps: Iterator[None]) -> bool:
@@ -55,33 +58,37 @@ class JobQueue:
         with self._wake:
             self._stopping = True
             self._reads.clear()
+            self._later.clear()
             self._wake.notify()
 
     def _work(self) -> None:
-        patience = 0.0
+        linger_until = 0.0
         while True:
             with self._wake:
                 self._running = False
-                self._wake.wait_for(lambda: self._is_wanted() or self._background)
-                self._wake.wait_for(self._is_wanted, patience)
+                self._wake.wait_for(lambda: self._is_wanted() or self._has_slow_work())
+                self._wake.wait_for(self._is_wanted, linger_until - time.monotonic())
                 self._running = True
-                job = self._take_urgent()
+                urgent = self._clicks.popleft() if self._clicks else _take_first(self._reads)
+                job = urgent or _take_first(self._later)
                 if not (job or self._background):
                     break
             (job or self._step)()
-            patience = LINGER_SECONDS if job and self._background else 0
+            linger_until = time.monotonic() + LINGER_SECONDS if urgent else 0
         self._last()
 
     def _is_wanted(self) -> bool:
         return bool(self._clicks or self._reads or self._stopping)
 
-    def _take_urgent(self) -> Job | None:
-        if self._clicks:
-            return self._clicks.popleft()
-        return self._reads.pop(next(iter(self._reads))) if self._reads else None
+    def _has_slow_work(self) -> bool:
+        return bool(self._later or self._background)
 
     def _step(self) -> None:
         steps = self._background.popleft()
         with suppress(StopIteration):
             next(steps)
             self._background.append(steps)
+
+
+def _take_first(jobs: dict[object, Job]) -> Job | None:
+    return jobs.pop(next(iter(jobs))) if jobs else None

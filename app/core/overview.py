@@ -6,7 +6,6 @@ import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from nbcore.account_values import Account
 from nbcore.results import AccountFolder, Change
 from ..preferences import Preference
 from .session import LibrarySession
-from .threads import post
 from .views import ViewInfo, account_views, views
 
 _MOST_NEW_MOVES = 1000
@@ -46,8 +44,7 @@ class Overview(QObject):
         super().__init__(session)
         self._session = session
         self._show(None)
-        # Counting waits until the panes have asked for what is in sight.
-        session.changed.connect(lambda change: post(partial(self._library_changed, change), self))
+        session.changed.connect(self._library_changed)
         session.leaving.connect(lambda: self._show(None))
 
     def last_look(self, view: str) -> int:
@@ -80,7 +77,10 @@ class Overview(QObject):
         is_waiting = self._session.state and self._session.state.stats.updating
         doubted = self.counts.get("check", 0) if is_waiting else None
         self._session.read(
-            lambda library: _contents(library, looks, doubted), self._show, key="overview"
+            lambda library: _contents(library, looks, doubted),
+            self._show,
+            key="overview",
+            can_wait=True,
         )
 
     def _show(self, contents: _Contents | None) -> None:

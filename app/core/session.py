@@ -116,9 +116,13 @@ class LibrarySession(QObject):
         *,
         owner: QObject | None = None,
         key: str | None = None,
+        can_wait: bool = False,
     ) -> None:
-        """Fetch what a view needs. It replaces a waiting job with the same `key`."""
-        self._follow(self._worker.read(job, key), done, owner=owner)
+        """Fetch what a view needs. It replaces a waiting job with the same `key`.
+
+        With `can_wait`, it goes after whatever the user is waiting for.
+        """
+        self._follow(self._worker.read(job, key, can_wait), done, owner=owner)
 
     def refresh(self) -> None:
         """Announce whatever background work or another process has changed."""

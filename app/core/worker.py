@@ -51,9 +51,11 @@ class LibraryWorker:
     def click(self, job: Callable[[nbcore.Library], T]) -> Future[T]:
         return self.prepare(partial(self._perform, job))
 
-    def read(self, job: Callable[[nbcore.Library], T], key: str | None) -> Future[T]:
+    def read(
+        self, job: Callable[[nbcore.Library], T], key: str | None, can_wait: bool
+    ) -> Future[T]:
         future: Future[T] = Future()
-        self.queue.add_read(partial(_resolve, future, partial(self._perform, job)), key)
+        self.queue.add_read(partial(_resolve, future, partial(self._perform, job)), key, can_wait)
         return future
 
     def announce_changes(self, library: nbcore.Library) -> None:

@@ -37,13 +37,12 @@ class ListRow(NamedTuple):
     @classmethod
     def of(cls, row: Row) -> ListRow:
         name = row.sender[:300].rpartition(" <")[0].strip('" ') or row.sender[:300]
-        date = short_date(row.date)
         return cls(
             row.id,
             " ".join(name.split()) or tr("(no sender)"),
             subject_line(row.subject),
-            date,
-            short_date(row.arrived) if row.arrived else date,
+            short_date(row.date),
+            short_date(row.arrived or row.date),
             row.label,
             row.verdict,
             row.p_spam,

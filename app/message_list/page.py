@@ -19,7 +19,7 @@ from .pane import ListPane
 class MailPage(PaneSplitter):
     def __init__(self, session: LibrarySession, selection: Selection, overview: Overview) -> None:
         self.reader = Reader(session, selection)
-        session.changed.connect(self.reader.refresh)  # before the list, whose reading is slower
+        session.changed.connect(self.reader.refresh)  # first, so that the bars move first
         self.pane = ListPane(session, overview)
         self._summary = Placeholder()
         self._right = QStackedWidget()

@@ -132,6 +132,7 @@ class ListPane(QWidget):
             partial(self._arrived, query, reason, open_id),
             owner=self,
             key=f"ids, {reason}",
+            can_wait=reason in ("mail", "verdicts"),
         )
 
     def _arrived(

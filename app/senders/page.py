@@ -18,7 +18,7 @@ from .group_list import GroupList
 from .group_view import GroupView, OpenGroup, SetRule
 
 # More are read when the list is scrolled to its end.
-FIRST_GROUPS = 200
+FIRST_GROUPS = 100
 
 
 class SendersPage(PaneSplitter):

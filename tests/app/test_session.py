@@ -47,13 +47,14 @@ def test_clicks_go_first_then_reads_then_steps_in_turn(open_session, library):
     released = hold(session)
     session.run_steps("", lambda _: steps("a"))
     session.run_steps("", lambda _: steps("b"))
+    session.read(lambda _: order.append("later"), can_wait=True)
     session.read(lambda _: order.append("replaced"), key="view")
     session.read(lambda _: order.append("read"), key="view")
     session.run(lambda _: order.append("first click"))
     session.run(lambda _: order.append("second click"))
     released.set()
     driver.settle(session)
-    assert order == ["first click", "second click", "read", "a", "b", "a", "b"]
+    assert order == ["first click", "second click", "read", "later", "a", "b", "a", "b"]
 
 
 def test_only_what_really_changed_is_announced(open_session, trained):
