@@ -59,12 +59,39 @@ def upkeep(path: Path, long_message: Path) -> Chores:
     for model in ("combined", "multinomial"):
         yield f"`explain` 5 MB of text, {model}", run("explain", long_message, "--model", model)
     yield "`export ham`", run("export", "ham", path.with_name("ham export.mbox"))
+    for kind in ("maildir", "eml"):
+        yield (
+            f"`export ham` as {kind}",
+            run("export", "ham", path.with_name(kind + "s"), "--format", kind),
+        )
+    yield "`senders`", run("senders")
+    yield "`rule set`", run("rule", "set", "example.org", "spam")
+    yield "`reset`, with its backup of labels", run("reset", "--yes")
+    yield "`backups`", run("backups")
+    yield "`restore-labels`", run("restore-labels")
     yield "`backup`", run("backup", path.with_name("backup.db"))
+    yield "`restore` that", run("restore", path.with_name("backup.db"))
     yield "`check`", run("check")
     yield "`remove` one message", run("remove", "2")
     with Library(path) as library:
         yield "Statistics' data, by Python", lambda: (library.predictions(), library.words())
         yield "Labels to check, by Python", library.doubtful_labels
+
+
+def watches(home: Path) -> Chores:
+    """Of the mail that `imports` wrote."""
+    one = b"Subject: One more\n\nHello.\n"
+    for name, source, new, added in (
+        ("mbox", "mail.mbox", "mail.mbox", as_mbox(one)),
+        ("Maildir", "maildir", "maildir/new/more.host", one),
+    ):
+        run = partial(command, home / f"watching {name}.db")
+        run("watch", "add", home / source)()
+        yield f"`sync` of a watched {name}: first", run("sync")
+        yield "The same, with nothing new", run("sync")
+        with (home / new).open("ab") as file:
+            file.write(added)
+        yield "The same, with one new message", run("sync")
 
 
 def syncs(mail: list[bytes], path: Path) -> Chores:
@@ -75,12 +102,20 @@ def syncs(mail: list[bytes], path: Path) -> Chores:
         sync = command(path, "sync", "--password-stdin", text=dovecot.PASSWORD)
         yield "`sync`: first, from Dovecot on loopback", sync
         yield "`sync`: with nothing new", sync
+        user.deliver(b"Subject: One more\n\nHello.\n")
+        yield "`sync`: with one new message", sync
+        yield "`status`", command(path, "status")
+        yield (
+            "`account moving on`, with its preview",
+            command(path, "account", "moving", "1", "on", "--yes"),
+        )
 
 
 def all_chores(index: Path, shared: Path, home: Path) -> Chores:
     """Each is to be run before the next is asked for."""
     mail = [raw for raw, _ in stream(index, MESSAGES)]
     yield from imports(mail, shared, home)
+    yield from watches(home)
     build_library(index, MESSAGES, home / "taught.db")
     bodies = b"".join(raw.partition(b"\n\n")[2] for raw in mail[:3000])
     (home / "long.eml").write_bytes(b"From: a@example.org\nSubject: Long\n\n" + bodies[:5_000_000])

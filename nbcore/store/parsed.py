@@ -23,13 +23,14 @@ CREATE TABLE parsed (
 );
 """
 
-_UPPER_HALVES = np.arange(0, SLOTS, 1 << 16, dtype=np.uint32)
+_BOUNDS = np.arange(0, SLOTS + (1 << 16), 1 << 16, dtype=np.uint32)
+_UPPER_HALVES = _BOUNDS[:-1]
 _DECODER = msgspec.msgpack.Decoder(Message)
 
 
 def encode(vector: Vector, message: Message) -> tuple[bytes, bytes]:
-    counts = np.bincount(vector.slots >> 16, minlength=len(_UPPER_HALVES))
-    halves = np.concatenate((counts, vector.slots), dtype="<u2", casting="unsafe")
+    bounds = vector.slots.searchsorted(_BOUNDS)
+    halves = np.concatenate((bounds[1:] - bounds[:-1], vector.slots), dtype="<u2", casting="unsafe")
     return pack_lightly(halves.tobytes()), pack(msgspec.msgpack.encode(message))
 
 
