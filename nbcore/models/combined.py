@@ -45,6 +45,8 @@ def prior(totals: Totals) -> float:
 def log_odds(
     table: FeatureTable, vectors: Sequence[Vector], logistic_alone: bool = False
 ) -> list[float]:
+    if not (table.totals.spam or table.totals.ham):  # as in most people's first import
+        return [0.0] * len(vectors)
     scores: list[float] = []
     for rows in table.read_in_chunks(vectors):
         start, factor, weights = _terms(rows, table.totals, logistic_alone)

@@ -55,8 +55,10 @@ def undo_or_redo(core: Core, redo: bool, progress: Progress) -> Action | None:
             else:
                 targets |= dict.fromkeys(_withdraw(core, stored.id, found), LabelState())
             core.state.invalidate(Change.SOURCES)
+        signs = core.state.labels.sign
+        relabelled = sum(target.sign != signs[id] for id, target in targets.items())
         core.trainer.restore(targets, progress)
-        if len(targets) > 1:
+        if relabelled > 1:
             waiting_words.settle(core.db)
         return stored.action
 

@@ -37,7 +37,7 @@ def _regroup_words(core: Core) -> Steps[None]:
 
 
 def _settle_words(core: Core) -> Steps[None]:
-    while waiting_words.size(core.db):
+    for _ in range(waiting_words.count(core.db)):  # not those that an import adds meanwhile
         yield 0, 0
         with core.change(durable=False):
             waiting_words.settle(core.db, limit=1)

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
@@ -64,9 +65,10 @@ class Watches:
 
     def read(self, watch: Watch, progress: Progress = no_progress) -> SyncSummary:
         """Take in what is new. A path that is away or empty just now is reported as skipped."""
-        return steps.run(self.read_steps(watch), self._core.guard(progress))
+        return steps.run(self.read_steps(watch, is_alone=True), self._core.guard(progress))
 
-    def read_steps(self, watch: Watch) -> Steps[SyncSummary]:
+    def read_steps(self, watch: Watch, is_alone: bool = False) -> Steps[SyncSummary]:
+        """If it `is_alone`, no click waits for a step, so steps may be long."""
         tally = Tally()
         skipped = tally.summary.skipped
         try:
@@ -75,9 +77,10 @@ class Watches:
         except SourceError as error:
             folders, passed_over = [], [Skipped(printable(watch.path), str(error))]
         skipped += passed_over
-        for folder in folders:
-            reading = _FolderReading(self._core, watch, folder, tally).steps()
-            yield from steps.reporting(reading, lambda: (len(tally.added), 0))
+        with closing(receiving.Queue()) as queue:
+            for folder in folders:
+                reading = _FolderReading(self._core, watch, folder, tally).steps(queue, is_alone)
+                yield from steps.reporting(reading, lambda: (len(tally.added), 0))
         self._forget_emptied(watch, {folder.key for folder in folders})
         yield from receiving.finish(self._core)
         return SyncSummary(tally.added, tally.summary.spam + tally.summary.ham, skipped=skipped)
@@ -116,7 +119,7 @@ class _FolderReading:
         self._was_present: dict[str, tuple[int, int]] = {}
         self._is_present: set[tuple[int, int]] = set()
 
-    def steps(self) -> Steps[None]:
+    def steps(self, queue: receiving.Queue, is_alone: bool) -> Steps[None]:
         core, folder, last, skipped = (
             self._core,
             self._folder,
@@ -134,7 +137,9 @@ class _FolderReading:
             self._last = last._replace(bookmark="")
             self._was_present = locations.present_in(core.db, folder.key)
         earlier = len(skipped)
-        yield from receiving.receive(core, self._arrivals(), self._tally, self._stored)
+        yield from receiving.receive(
+            core, self._arrivals(), self._tally, self._stored, is_alone=is_alone, queue=queue
+        )
         unread = {each.source for each in skipped[earlier:]}
         if folder.key in unread:
             return

@@ -21,6 +21,7 @@ MOST_FOR_STORING, MOST_FOR_SCORING = 4, 6
 _BYTES_IN_FLIGHT = 32 << 20
 # Less mail is parsed sooner than a worker could start.
 _WORTH_MESSAGES, _WORTH_BYTES = 600, 8 << 20
+_BATCHES_AHEAD = 12
 
 
 @dataclass(slots=True)
@@ -48,7 +49,9 @@ class ParseQueue(Generic[Tag]):
     @property
     def is_full(self) -> bool:
         size = sum(request.size for request in self._requests)
-        return len(self) > 2 * self._count or size > _BYTES_IN_FLIGHT
+        # Until there are workers, it looks far enough ahead to see whether they would pay.
+        most = 2 * self._count if self._workers or not self._count else _BATCHES_AHEAD
+        return len(self) > most or size > _BYTES_IN_FLIGHT
 
     def put(self, tag: Tag, raws: list[bytes], work: Work) -> None:
         self._requests.append(_Request(tag, raws, work, sum(map(len, raws))))

@@ -99,4 +99,8 @@ def unsaved(db: Database) -> dict[int, tuple[Contribution, Contribution]]:
         "SELECT unsaved.*, labels.sign, labels.coefficient, labels.hard"
         " FROM unsaved JOIN labels USING (id)"
     )
-    return {row[0]: (Contribution(*row[1:4]), Contribution(*row[4:])) for row in rows}
+    return {row[0]: (_contribution(*row[1:4]), _contribution(*row[4:])) for row in rows}
+
+
+def _contribution(sign: int, coefficient: float, hard: int) -> Contribution:
+    return Contribution(sign, coefficient, bool(hard))

@@ -35,6 +35,10 @@ def add(db: Database, gain: WordCounts, joined: tuple[int, int]) -> None:
     _put(db, [_packed(None, gain, joined)])
 
 
+def count(db: Database) -> int:
+    return int(db.value("SELECT count(*) FROM waiting_words"))
+
+
 def size(db: Database) -> int:
     """In bytes of compressed words. It is 0 only if nothing waits."""
     return int(db.value("SELECT total(length(words)) FROM waiting_words"))

@@ -105,6 +105,13 @@ def test_a_real_process_reads_standard_input_and_loads_no_qt(hamlight, trained):
     assert b"PySide6" not in done.stderr
 
 
+def test_the_filter_loads_no_other_command_and_no_reader_of_files(hamlight, trained):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    loaded = hamlight("filter", input=mailbag.message(), env=environment).stderr
+    assert b"nbcore.library" in loaded
+    assert b"nbcore.imap" not in loaded and b"nbcore.sources.splitter" not in loaded
+
+
 def test_a_real_process_fails_with_one_line(hamlight):
     done = hamlight("mark", "spam", 7)
     assert (done.returncode, done.stdout) == (1, "")

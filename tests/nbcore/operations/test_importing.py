@@ -1,5 +1,7 @@
 """An import can be stopped, resumed and interrupted by clicks."""
 
+import math
+import random
 import shutil
 
 import pytest
@@ -8,8 +10,18 @@ from nbcore import Library, steps
 from nbcore.errors import CancelledError, LibraryError, SourceError
 from nbcore.parsing.batch import BATCH_MESSAGES
 from nbcore.results import Action, Change
+from nbcore.store import waiting_words
 from tests import mailbag
-from tests.nbcore.looking import count_parsing, counts, labels, teach, write
+from tests.nbcore.looking import (
+    MODELS,
+    count_parsing,
+    counts,
+    labels,
+    receive,
+    scores,
+    teach,
+    write,
+)
 
 SIZE = BATCH_MESSAGES + 40
 MAIL = mailbag.spam(SIZE)
@@ -77,6 +89,45 @@ def test_a_click_goes_ahead_of_a_running_import(library, mbox):
     assert library.undo() == Action("import", None, SIZE)
     assert labels(library) == before | {4: None}
     assert library.check() == []
+
+
+@pytest.mark.parametrize("most_waiting", [2000, 1 << 20])
+def test_clicks_may_overturn_labels_whose_words_still_wait(
+    library, mbox, monkeypatch, most_waiting
+):
+    monkeypatch.setattr(waiting_words, "MOST_BYTES", most_waiting)
+    monkeypatch.setattr(waiting_words, "_WORDS_A_STEP", 40)
+    teach(library, ham=mailbag.ham(3))
+    chance = random.Random(0)
+
+    def meddle(done, total):
+        if chance.random() < 0.2:
+            library.mark([chance.choice(library.ids())], chance.choice(["spam", "ham", None]))
+            assert all(map(math.isfinite, scores(library, MAIL[:1])))
+        if chance.random() < 0.02:
+            Library(library.path).close()  # which settles them
+
+    stepwise(library, mbox, meddle)
+    assert library.check() == []
+    with Library(None) as direct:
+        for id, label in labels(library).items():
+            direct.mark(receive(direct, [library.raw(id)]), label)
+        assert counts(library) == counts(direct)
+
+
+def test_workers_give_what_this_process_does(library, mbox, monkeypatch):
+    def outcome(library):
+        library.import_mail([mbox], "spam")
+        library.mark(range(1, 41), "ham")
+        return counts(library), scores(library, MAIL[:3])
+
+    with Library(None) as alone:
+        expected = outcome(alone)
+    monkeypatch.setattr("nbcore.parsing.queue._WORTH_MESSAGES", 40)
+    monkeypatch.setattr("nbcore.training.trainer._WORTH_A_WORKER", 40)
+    parsed = count_parsing(monkeypatch)
+    assert outcome(library) == expected
+    assert len(parsed) == 3 * len(MODELS)
 
 
 def test_undoing_a_running_import_stops_it(library, mbox):
