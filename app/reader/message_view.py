@@ -38,6 +38,11 @@ class MessageView(QFrame):
         self.body = TintedText(tr("Message text"))
         self.body.setPlaceholderText(tr("This message has no text."))
         self.body.document().setDocumentMargin(MARGIN)
+        # A bar that came and went would make Qt lay each message out twice.
+        self.body.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.body.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
+        bar.setEnabled(False)
         for text in (self.subject, self.body):
             text.link_chosen.connect(partial(offer_link, self))
         self._name = ElidedLabel()
