@@ -55,13 +55,13 @@ def run(library_path: Path, in_tray: bool) -> int:
 
 
 def open_window(library_path: Path) -> MainWindow:
-    """With Python set to pause as little as it can."""
+    """Make the window, with Python set to pause it as little as it can."""
     sys.setswitchinterval(SWITCH_SECONDS)
     # Looking for garbage among all the modules and senders would take several frames each time.
     gc.disable()
     window = MainWindow(library_path)
-    for signal_ in (window.session.opened, window.session.open_failed, window.session.upgrading):
-        signal_.connect(_collect_only_new_garbage)
+    for outcome in (window.session.opened, window.session.open_failed, window.session.upgrading):
+        outcome.connect(_collect_only_new_garbage)
     return window
 
 

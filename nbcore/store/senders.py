@@ -55,7 +55,7 @@ def between(db: Database, first: int, end: int) -> tuple[Ids, Iterable[tuple[Any
 
 
 def replies_to(db: Database, message_ids: set[int], first: int, end: int) -> Ids:
-    """The messages in a range that answer any of these."""
+    """The messages in a range that answer any of these. With none, no row is read."""
     sql = f"SELECT id FROM senders WHERE ? AND id >= ? AND id < ? AND parent AND parent {AMONG}"
     return db.ids(sql, [len(message_ids), first, end, as_json(message_ids)])
 
