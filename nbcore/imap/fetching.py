@@ -44,14 +44,17 @@ def read_folders(sync: SyncPass, folders: Sequence[RemoteFolder]) -> None:
 def fetch_backlog(sync: SyncPass) -> bool:
     """Fetch some of the older mail, and say whether there is more to fetch today."""
     deadline, folders = time.monotonic() + BACKLOG_SECONDS, sync.mirror(Mirror.folders)
+    opened = None
     while waiting := [name for name, uids in sync.backlog.items() if uids and name in folders]:
         for name in sorted(waiting, key=lambda name: folders[name].role != "junk"):
             folder, uids = folders[name], sync.backlog[name]
             if not downloading.may_fetch_backlog(sync):
                 return False
-            if sync.connection.open(name).uidvalidity != folder.uidvalidity:
+            # Opening a large folder is slow, and its UIDs cannot change while it is open.
+            if name != opened and sync.connection.open(name).uidvalidity != folder.uidvalidity:
                 del sync.backlog[name]
                 return True
+            opened = name
             size = _JUNK_TURN if folder.role == "junk" else _TURN
             uids[:], turn = uids[:-size], uids[-size:]
             downloading.download(sync, folder, turn, is_backlog=True)

@@ -18,7 +18,7 @@ Tag = TypeVar("Tag")
 
 # More would only wait for the one process that writes, or for the one that scores.
 MOST_FOR_STORING, MOST_FOR_SCORING = 4, 6
-_BYTES_IN_FLIGHT = 32 << 20
+_BYTES_IN_FLIGHT = 24 << 20
 # Less mail is parsed sooner than a worker could start.
 _WORTH_MESSAGES, _WORTH_BYTES = 600, 8 << 20
 _BATCHES_AHEAD = 12
@@ -50,7 +50,7 @@ class ParseQueue(Generic[Tag]):
     def is_full(self) -> bool:
         size = sum(request.size for request in self._requests)
         # Until there are workers, it looks far enough ahead to see whether they would pay.
-        most = 2 * self._count if self._workers or not self._count else _BATCHES_AHEAD
+        most = self._count + 2 if self._workers or not self._count else _BATCHES_AHEAD
         return len(self) > most or size > _BYTES_IN_FLIGHT
 
     def put(self, tag: Tag, raws: list[bytes], work: Work) -> None:

@@ -14,10 +14,10 @@ from nbcore.store import words
 from nbcore.store.database import Database
 from nbcore.store.packing import pack, unpack
 
-# By `size`. Adding up so many takes about 100 MB of memory.
-MOST_BYTES = 4 << 20
+MOST_BYTES = 3 << 20  # by `size`: about half a million words
 
 _WORDS_A_STEP = 5000
+_WORDS_AT_ONCE = 200_000  # a bound on the memory that adding up takes
 _NO_WORDS = WordCounts(np.empty(0, SPELLING), np.empty((0, 4), np.int64))
 
 
@@ -51,15 +51,16 @@ def oldest(db: Database, limit: int = -1) -> list[Waiting]:
 
 def total(batches: Sequence[Waiting]) -> tuple[WordCounts, tuple[int, int]]:
     """What the word table is to gain, and how many messages joined each class."""
-    parts = [
-        WordCounts(
-            np.frombuffer(unpack(each.words), SPELLING),
-            np.frombuffer(unpack(each.counts), "<i4").reshape(-1, 4),
+    parts, unmerged = [_NO_WORDS], 0
+    for each in batches:
+        spellings = np.frombuffer(unpack(each.words), SPELLING)
+        parts.append(
+            WordCounts(spellings, np.frombuffer(unpack(each.counts), "<i4").reshape(-1, 4))
         )
-        for each in batches
-    ]
+        if (unmerged := unmerged + len(spellings)) > _WORDS_AT_ONCE:
+            parts, unmerged = [WordCounts.total(parts)], 0
     joined = sum(each.spam for each in batches), sum(each.ham for each in batches)
-    return WordCounts.total([_NO_WORDS, *parts]), joined
+    return WordCounts.total(parts), joined
 
 
 def settle(db: Database, limit: int = -1) -> None:
