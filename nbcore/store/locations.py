@@ -1,7 +1,7 @@
 """Where each message is or was, what brought it from there, and the label that this implies."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from nbcore.sources import Role
 from nbcore.store.database import AMONG, Database, Ids, as_json
@@ -71,6 +71,11 @@ class LocationRecord(NamedTuple):
 _COLUMNS = ", ".join(LocationRecord._fields)
 
 
+def _record(row: Sequence[Any]) -> LocationRecord:
+    """SQLite gives 0 and 1 for the two truth values."""
+    return LocationRecord._make([*row[:6], bool(row[6]), *row[7:-1], bool(row[-1])])
+
+
 def folder_id(db: Database, folder: FolderRecord) -> int:
     sql = """INSERT INTO folders VALUES (NULL, ?, ?, ?, ?)
              ON CONFLICT DO UPDATE SET account = excluded.account RETURNING id"""
@@ -84,7 +89,7 @@ def put(db: Database, locations: Iterable[LocationRecord]) -> None:
 
 def in_force(db: Database, messages: Iterable[int]) -> list[LocationRecord]:
     sql = f"SELECT {_COLUMNS} FROM locations WHERE message {AMONG} AND {IN_FORCE}"
-    return [LocationRecord(*row) for row in db.rows(sql, [as_json(messages)])]
+    return [_record(row) for row in db.rows(sql, [as_json(messages)])]
 
 
 def describe(
@@ -164,7 +169,7 @@ def claims_since(db: Database, action: int) -> list[LocationRecord]:
     sql = f"""SELECT {_COLUMNS} FROM locations
               WHERE after_action AND after_action >= ?1 AND action != ?1 AND {IN_FORCE}
               ORDER BY after_action, claimed"""
-    return [LocationRecord(*row) for row in db.rows(sql, [action])]
+    return [_record(row) for row in db.rows(sql, [action])]
 
 
 def labelled_elsewhere(db: Database) -> Ids:

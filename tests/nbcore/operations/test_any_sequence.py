@@ -225,6 +225,11 @@ class Machine(RuleBasedStateMachine):
                 undone[0].undone = False
             if action and action.kind == "mark":  # it is clicked again, now
                 self.history.events.sort(key=lambda each: each.action is undone[0])
+            if action and action.kind == "reset":  # it still follows the marks that were redone
+                events = self.history.events
+                at = next(n for n, each in enumerate(events) if each.action is undone[0])
+                marks = [a for a in self.history.actions if a.kind == "mark" and not a.undone]
+                events[at:] = sorted(events[at:], key=lambda each: each.action not in marks)
 
     @rule(reopen=st.booleans())
     def change_process(self, reopen):
