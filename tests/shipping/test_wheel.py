@@ -41,6 +41,9 @@ def test_the_wheel_holds_two_packages(tmp_path):
 
 @pytest.mark.parametrize("kind", ["wheel", "editable"])
 def test_it_installs_and_works_beside_a_users_own_app_and_resources(tmp_path, kind):
+    reads_ansi = sys.platform == "win32" and sys.version_info < (3, 13)
+    if kind == "editable" and reads_ansi and not str(PROJECT).isascii():
+        pytest.skip("this Python cannot read the checkout's path from a .pth file")
     home = tmp_path / "environment"
     run(sys.executable, "-m", "venv", "--without-pip", home, cwd=tmp_path)
     folders = sysconfig.get_paths("venv", {"base": home, "platbase": home})
