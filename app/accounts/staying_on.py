@@ -38,7 +38,7 @@ class StayDialog(MessageDialog):
             text += " " + tr("This desktop has no tray, so minimise the window to leave it on.")
         super().__init__(parent, tr("Keep filtering?"), text)
         self._services = services
-        self._in_tray = QCheckBox(tr("&Keep running in the tray when the window is closed"))
+        self._in_tray = QCheckBox(tr("&Keep sorting from the tray when the window is closed"))
         self._at_login = QCheckBox(tr("Start Hamlight when I &log in"))
         for choice, is_possible in ((self._in_tray, has_tray), (self._at_login, True)):
             self.details.addWidget(choice)

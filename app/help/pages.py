@@ -16,7 +16,6 @@ _FIRST = (
     "using",
     "sources",
     "connecting",
-    "connecting",
     "accounts",
     "thunderbird",
     "storage",
