@@ -18,9 +18,9 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Nothing here multiplies matrices, and starting OpenBLAS's threads would slow every command.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.disable()  # loading makes no garbage, and looking for some slows the start
     if not sys.argv[1:]:  # the usual launch need not load the commands first
         sys.exit(_open_window(default_library_path()))
-    gc.disable()  # loading makes no garbage, and looking for some slows a short command
     if sys.argv[1:] == [WORKER_FLAG]:
         from nbcore.parsing.workers import serve
 

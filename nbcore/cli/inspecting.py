@@ -105,6 +105,8 @@ def explain(
 def stats(ctx: typer.Context, as_json: JsonOption = False) -> None:
     """Show the totals."""
     with open_library(ctx) as library:
+        if library.stats().updating:
+            library.rescore()
         totals = library.stats()
     if as_json:
         print_json(asdict(totals))
@@ -114,7 +116,11 @@ def stats(ctx: typer.Context, as_json: JsonOption = False) -> None:
     )
     needs = totals.needs
     if needs.spam or needs.ham:
-        print(f"Verdicts begin after {needs.spam} more spam and {needs.ham} more ham labels.")
+        wanted = (("spam", needs.spam), ("ham", needs.ham))
+        more = " and ".join(
+            counted(count, f"more {label} label") for label, count in wanted if count
+        )
+        print(f"Verdicts begin after {more}.")
     elif needs.teach:
         print(
             f"To catch more spam, label the first {counted(needs.teach, 'message')}"

@@ -55,6 +55,8 @@ def sync(
 def status(ctx: typer.Context, as_json: JsonOption = False) -> None:
     """Show each account's state at its last sync, and what the filter has done there."""
     with open_library(ctx) as library:
+        if not (as_json or library.accounts.all()):
+            print("There are no accounts. Add one with `hamlight account add`.")
         for account in library.accounts.all():
             work, name = library.accounts.workload(account.id), account.server.name
             if as_json:

@@ -17,7 +17,7 @@ from nbcore.steps import Steps
 Tag = TypeVar("Tag")
 
 # More would only wait for the one process that writes, or for the one that scores.
-MOST_FOR_STORING, MOST_FOR_SCORING = 4, 6
+MOST_FOR_STORING, MOST_FOR_SCORING = 3, 6
 _BYTES_IN_FLIGHT = 24 << 20
 # Less mail is parsed sooner than a worker could start.
 _WORTH_MESSAGES, _WORTH_BYTES = 600, 8 << 20

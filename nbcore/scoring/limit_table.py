@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nbcore import steps
-from nbcore.results import Change
 from nbcore.scoring.sender_policy import SenderPolicy
 from nbcore.scoring.senders import Senders
 from nbcore.state.library_state import LibraryState
@@ -80,7 +79,9 @@ class LimitTable:
         return by_case.take(cases, axis=1)
 
     def _known(self) -> _Known:
-        slot = self._state.cached("limit table", Change.NOTHING, lambda: [_Known()])
-        if slot[0].basis != (basis := self._policy.basis):
+        slot = self._state.lasting("limit table", lambda: [_Known()])
+        # Another process's labels may be followed by no rescore here.
+        basis = self._policy.basis, self._state.revision_from_elsewhere
+        if slot[0].basis != basis:
             slot[0] = _Known(basis, self._state.revision)
         return slot[0]

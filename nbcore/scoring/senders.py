@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from nbcore.features.sender import NOBODY, Sender
 from nbcore.features.sites import is_free_mail
-from nbcore.results import Change
 from nbcore.state.library_state import LibraryState
 from nbcore.store import messages, senders
 from nbcore.store.database import Ids
@@ -89,7 +88,7 @@ class Senders:
         return self._state.labels.mask(messages.ids_with(self._state.db, flag))
 
     def _current(self) -> _Numbering:
-        known = self._state.cached("senders", Change.NOTHING, _Numbering)
+        known = self._state.lasting("senders", _Numbering)
         first, size = len(known.by_id["place"]), len(self._state.labels)
         if first < size:
             known.extend(size, *senders.between(self._state.db, first, size))

@@ -29,6 +29,8 @@ class LibraryState:
         self.revision = 0
         self.unreported = Change.NOTHING
         self._cache: dict[str, tuple[Change, Any]] = {}
+        self._lasting: dict[str, Any] = {}
+        self.revision_from_elsewhere = 0  # the last that another process made
         self._table: FeatureTable | None = None
         self._data_version: int | None = None
 
@@ -39,13 +41,20 @@ class LibraryState:
         value: T = self._cache[name][1]
         return value
 
+    def lasting(self, name: str, load: Callable[[], T]) -> T:
+        """Kept even when another process commits. It is for what only grows, as ids do."""
+        if name not in self._lasting:
+            self._lasting[name] = load()
+        value: T = self._lasting[name]
+        return value
+
     def invalidate(self, change: Change) -> None:
         self.unreported |= change
         self._cache = {name: each for name, each in self._cache.items() if not each[0] & change}
 
     def forget(self) -> None:
         """Drop everything, so that it is read from the file again."""
-        self._cache, self._table = {}, None
+        self._cache, self._lasting, self._table = {}, {}, None
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -144,7 +153,8 @@ class LibraryState:
         self._data_version, self._cache = version, {}
         revision = settings.get(self.db, "revision", 0)
         if revision != self.revision:  # the table is too slow to load for less
-            self.revision, self._table = revision, None
+            self.revision = self.revision_from_elsewhere = revision
+            self._table = None
 
     def _load_table(self) -> FeatureTable:
         table, unsaved = checkpoint.load(self.db), checkpoint.unsaved(self.db)

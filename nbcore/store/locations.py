@@ -118,14 +118,6 @@ def account_folders(db: Database) -> list[tuple[int, int, str, Role]]:
     )
 
 
-def ids_by_arrival(db: Database) -> Ids:
-    """Oldest first. The date stands in where no source knew the time of delivery."""
-    return db.ids(
-        """SELECT id FROM messages
-           ORDER BY coalesce((SELECT min(arrived) FROM locations WHERE message = id), date), id"""
-    )
-
-
 def first_arrivals(db: Database, messages: Iterable[int]) -> dict[int, int | None]:
     sql = f"SELECT message, min(arrived) FROM locations WHERE message {AMONG} GROUP BY message"
     return dict(db.rows(sql, [as_json(messages)]))

@@ -18,6 +18,7 @@ _MODULES = {
     "style stylesheet values writer",
     "features": "authentication facts folding headers provenance sender signals sites vectors "
     "warnings",
+    "sources": "arrival header_flags mbox_reader own_stamp read_ahead recognise splitter",
 }
 
 

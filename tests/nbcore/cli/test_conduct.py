@@ -163,3 +163,17 @@ with Library("mail.db") as library:
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
     )
     assert (done.stdout, done.stderr) == ("started\n800 False\n", "")
+
+
+def test_stats_counts_by_the_labels_of_now(command, trained):
+    trained.mark(trained.ids("ham")[:25], "spam")
+    trained.close()
+    (stats,) = command("stats", "--json").objects
+    assert not stats["updating"]
+    for view in ("spam", "ham", "unsure"):
+        assert stats["views"][view] == len(command("list", "--only", view, "--json").objects)
+
+
+def test_stats_names_only_the_labels_that_are_missing(command, library):
+    mailbag.add(library, mailbag.spam(9), "spam")
+    assert "Verdicts begin after 5 more ham labels." in command("stats").out

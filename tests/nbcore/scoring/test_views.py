@@ -4,6 +4,7 @@ import pytest
 
 from nbcore import Library
 from nbcore.errors import HamlightError
+from nbcore.mail import parse
 from nbcore.models import combined
 from nbcore.results import Needs
 from nbcore.scoring import views
@@ -207,3 +208,22 @@ def test_the_doubtful_view_holds_the_slips_and_can_be_searched(trained):
     trained.mark([61], "ham")
     assert [row.id for row in trained.messages("doubtful", limit=1)] == [61]
     assert trained.messages("doubtful", "nowhere") == []
+
+
+def test_views_follow_the_mail_labels_and_rules_of_another_process(trained):
+    def views(library):
+        return {view: library.ids(view).tolist() for view in ("spam", "ham", "unsure")}
+
+    address = parse(mailbag.ham(1, start=30)[0]).sender_address
+    changes = (
+        lambda other: mailbag.add(other, mailbag.spam(5, start=50) + mailbag.ham(5, start=50)),
+        lambda other: other.mark(other.ids("unlabelled")[:3], "ham"),
+        lambda other: other.rules.set(address, "spam"),
+    )
+    for change in changes:
+        before = views(trained)
+        with Library(trained.path) as other:
+            change(other)
+            other.rescore()
+        with Library(trained.path) as fresh:
+            assert views(trained) == views(fresh) != before
