@@ -33,7 +33,7 @@ def percent(share: float) -> str:
         return ">99.9%"
     if share < 0.001:
         return "<0.1%"
-    return f"{share:.0%}" if 0.05 <= share <= 0.95 else f"{share:.1%}"
+    return f"{share:.0%}" if 0.04 < share < 0.96 else f"{share:.1%}"
 
 
 def has_chance(row: Row) -> bool:

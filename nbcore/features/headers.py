@@ -44,7 +44,7 @@ _FIELD_BYTES = 600
 _CODE_BYTES = bytes(chr(byte) in "abcdefghijklmnopqrstuvwxyz0123456789+/=_-" for byte in range(256))
 _CODE_LENGTH = 28
 _CODE_MARK = b"\1" * _CODE_LENGTH  # a quicker test than the pattern
-_CODE = re.compile(rb"[\w+/=-]{%d,}+(?:\n[ \t]++[\w+/=-]++(?=[;\n]))*+" % _CODE_LENGTH)
+_CODE = re.compile(rb"[\w+/=-]{%d,}+(?>(?:\n[ \t]++[\w+/=-]++(?=[;\n]))*)" % _CODE_LENGTH)
 
 Field = tuple[bytes, bytes]  # a header's whole text, and its name
 

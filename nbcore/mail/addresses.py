@@ -10,7 +10,10 @@ from nbcore.mail.charsets import decode_header
 _NAME = (
     rb'(?:"(?:[^"\\]|\\.)*+"|\((?:[^()\\]|\\.)*+\)|=\?[^?\s]*+\?.\?[^?]*+\?=|[^<@]|@(?![^<,]*+,)'
 )
-_NAME_AND_ADDRESS = re.compile(rb"(%b|<[^<>]*+>(?=[^<,]*+<))*+)<([^<>@]*+@[^<>]*+)>" % _NAME, re.S)
+# An atomic group, for the reason given in encoded_words.py.
+_NAME_AND_ADDRESS = re.compile(
+    rb"((?>%b|<[^<>]*+>(?=[^<,]*+<))*))<([^<>@]*+@[^<>]*+)>" % _NAME, re.S
+)
 _USUAL = re.compile(rb'\s*+(?:"([^"\\]*+)"\s*+|([^"(<,;:@]*+))<([^\s<>():"]++)>\s*+')
 _BARE = re.compile(rb"\s*+([\w.+=-]++@[\w.-]++)\s*+(?:\(([^()\\]*+)\)\s*+)?")
 _QUOTE_OR_ESCAPE = re.compile(rb'"|\\(.)')

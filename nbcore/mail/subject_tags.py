@@ -11,7 +11,8 @@ _OTHER_WORD = (
 )
 _SCORE = r"\d{1,4}(?:[.,]\d{1,3})?%?(?!\d)"
 _BESIDE = rf"(?:(?:{_OTHER_WORD})(?![a-z])|{_SCORE}|\([-\d./* ]{{1,20}}\)|[ :/?_]|[-=](?![-=]))"
-_WORDS = rf"{_BESIDE}{{0,12}}+(?:{_VERDICT}){_BESIDE}{{0,12}}+"
+# Atomic groups, for the reason given in encoded_words.py.
+_WORDS = rf"(?>{_BESIDE}{{0,12}})(?:{_VERDICT})(?>{_BESIDE}{{0,12}})"
 _STARRED = rf"[*!+ ]{{0,10}}+{_WORDS}[*!+ ]{{0,60}}+"
 _TAG = re.compile(
     rf"(?:(?<!\w)[\[{{(<]{{1,3}}+{_STARRED}[\]}})>]{{1,3}}+"

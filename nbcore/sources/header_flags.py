@@ -11,7 +11,7 @@ from nbcore.sources.gmail import gmail_flags, is_takeout_separator
 from nbcore.sources.roles import Role
 from nbcore.sources.thunderbird.status import THUNDERBIRD_SEPARATOR, UNLISTED, header_status
 
-_TOP = re.compile(rb"(?:(?!(?:received|from|to|subject|date):|\r?\n).*+\n)*+", re.I)
+_TOP = re.compile(rb"(?>(?:(?!(?:received|from|to|subject|date):|\r?\n).*+\n)*)", re.I)
 _RECEIVED = re.compile(rb"^received:", re.I | re.M)
 _FLAG_HEADER = re.compile(
     rb"^(x-(?:mozilla-(?:status2?|keys)|gmail-labels|evolution|status|keywords))"

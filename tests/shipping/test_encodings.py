@@ -15,6 +15,8 @@ SUBJECT = "Grüße 中奖 счёт"
 @pytest.fixture
 def run(tmp_path):
     """Under an ASCII locale on Linux. On Windows, a pipe has the ANSI code page."""
+    if sys.platform != "win32" and sys.version_info < (3, 13) and not __file__.isascii():
+        pytest.skip("under this locale, this Python cannot read the checkout's path from a .pth")
     environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     environment.pop("PYTHONIOENCODING", None)
     launcher = [sys.executable, "-m", "app.launcher", "--library", "почта é.db"]

@@ -34,8 +34,7 @@ DEBIAN = {
 def test_a_system_without_wheels_is_told_what_it_lacks(system, said):
     answers = [f"platform.{name} = lambda: {value!r}" for name, value in (DEBIAN | system).items()]
     program = "\n".join(["import platform", *answers, "import setup_steps"])
-    done = subprocess.run(
-        [sys.executable, "-B", "-c", program], cwd=SCRIPTS, capture_output=True, text=True
-    )
+    command = [sys.executable, "-B", "-E", "-c", program]
+    done = subprocess.run(command, cwd=SCRIPTS, capture_output=True, text=True)
     assert said in done.stderr
     assert (done.returncode, len(done.stderr.splitlines())) == ((1, 1) if said else (0, 0))
