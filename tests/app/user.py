@@ -18,8 +18,11 @@ class User:
         self.activate()
 
     def activate(self):
-        self.window.activateWindow()
-        driver.wait_until(self.window.isActiveWindow)
+        def is_active():
+            self.window.activateWindow()  # each time, since a dialog may have come in between
+            return self.window.isActiveWindow()
+
+        driver.wait_until(is_active)
         self.wait()
 
     def wait(self):
