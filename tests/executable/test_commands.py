@@ -83,8 +83,8 @@ def test_its_parser_is_compiled(unpacked):
     assert list(unpacked.parent.glob("_internal/nbcore/mail/html/render.*.so"))
 
 
-def test_it_weighs_mail_as_the_source_does(executable):
-    paths = sorted(resources.path("sample").glob("*.eml"))
+def test_it_weighs_mail_as_the_source_does(executable, mail):
+    paths = sorted(shutil.copytree(resources.path("sample"), mail / "sample").glob("*.eml"))
     for label in ("spam", "ham"):
         executable.run("import", *[p for p in paths[::2] if label in p.name], "--label", label)
     scores = [each["log_odds"] for each in executable.json("classify", *paths)]
