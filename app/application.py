@@ -12,6 +12,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QSocketNotifier, QTranslator
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from nbcore.parsing import collect_seldom
 from . import resources
 from .core.threads import post
 from .main_window import MainWindow
@@ -61,14 +62,8 @@ def open_window(library_path: Path) -> MainWindow:
     gc.disable()
     window = MainWindow(library_path)
     for outcome in (window.session.opened, window.session.open_failed, window.session.upgrading):
-        outcome.connect(_collect_only_new_garbage)
+        outcome.connect(lambda: collect_seldom(10_000))  # a short search, so no frame is missed
     return window
-
-
-def _collect_only_new_garbage() -> None:
-    gc.freeze()
-    gc.set_threshold(10_000)
-    gc.enable()
 
 
 def _quit_on_signals(application: QApplication) -> None:

@@ -105,9 +105,10 @@ def explain(
 def stats(ctx: typer.Context, as_json: JsonOption = False) -> None:
     """Show the totals."""
     with open_library(ctx) as library:
-        if library.stats().updating:
-            library.rescore()
         totals = library.stats()
+        if totals.updating:
+            library.rescore()
+            totals = library.stats()
     if as_json:
         print_json(asdict(totals))
         return

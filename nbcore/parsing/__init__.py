@@ -6,8 +6,8 @@ import gc
 WORKER_FLAG = "--parse-worker"
 
 
-def collect_seldom() -> None:
+def collect_seldom(new_objects: int = 50_000) -> None:
     """For a process that has loaded its modules. A batch makes many objects, and few cycles."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(new_objects)
     gc.enable()
