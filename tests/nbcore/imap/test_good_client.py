@@ -159,7 +159,7 @@ def test_gmail_gives_a_message_once_for_all_its_labels(through, provider):
 
 def test_a_server_that_is_over_quota_is_left_alone(through, provider, hamlight):
     refusal = b"NO [OVERQUOTA] Account exceeded command or bandwidth limits."
-    provider.on_command = lambda line: provider.answer(line, refusal) if b"PEEK" in line else line
+    provider.on_command = lambda line: provider.answer(line, refusal) if b".PEEK" in line else line
     through.mail.deliver(*notes(5))
     for _ in range(2):
         done = hamlight("sync", "--password-stdin", input=PASSWORD)
@@ -179,7 +179,7 @@ def test_a_search_that_is_answered_in_part_is_carried_on(through, provider, says
             return b"* SEARCH %b\r\n" % b" ".join(uids[-4:])
         if stopped_at and b" OK " in line:
             where = b" " + stopped_at.pop()
-            return line.replace(b"OK", b"OK [MESSAGELIMIT 4%b]" % (where * says_where), 1)
+            return line.replace(b" OK ", b" OK [MESSAGELIMIT 4%b] " % (where * says_where), 1)
         return line
 
     provider.on_reply = limit
