@@ -100,14 +100,14 @@ class LibrarySession(QObject):
         owner: QObject | None = None,
     ) -> None:
         """Make a quick change that the user asked for."""
-        self._follow(self._click(job), done, failed, owner)
+        self._follow(self._worker.click(job), done, failed, owner)
 
     def run_task(
         self, title: str, job: Callable[[nbcore.Library, Progress], T], done: Callable[[T], object]
     ) -> None:
         """The same, for a change that may be large enough to show its progress."""
         task = Task(title, cancellable=False)
-        self._follow(self._click(lambda library: job(library, task.report)), done, task=task)
+        self._follow(self._worker.click(lambda library: job(library, task.report)), done, task=task)
 
     def read(
         self,
@@ -181,11 +181,6 @@ class LibrarySession(QObject):
     ) -> None:
         """Show a line in the activity strip, until the next one."""
         self.noticed.emit(Notice(text, button, pressed))
-
-    def _click(self, job: Callable[[nbcore.Library], T]) -> Future[T]:
-        future = self._worker.click(job)
-        self._follow(self._worker.click(self._worker.announce_changes))  # even if the job fails
-        return future
 
     def _stop_worker(self) -> None:
         for task in self.tasks:

@@ -49,7 +49,15 @@ class LibraryWorker:
         return self.prepare(job)
 
     def click(self, job: Callable[[nbcore.Library], T]) -> Future[T]:
-        return self.prepare(partial(self._perform, job))
+        """Its changes are announced just before its result, so that the window paints once."""
+
+        def with_changes(library: nbcore.Library) -> T:
+            try:
+                return job(library)
+            finally:
+                self.announce_changes(library)
+
+        return self.prepare(partial(self._perform, with_changes))
 
     def read(
         self, job: Callable[[nbcore.Library], T], key: str | None, can_wait: bool
