@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from subprocess import DEVNULL
@@ -44,7 +45,8 @@ ROWS = {
     "list spam": "`list --only spam --limit 20` after a click",
     "list by score": "`list --order score` after a click",
     "classify all": f"`classify` of as much mail from a file, scaled from {MORE:,} messages",
-    "mark": f"Mark {BULK:,} messages, or all there are",
+    "mark agreeing": f"Mark as ham {BULK:,} messages that are judged ham, or all there are",
+    "mark": "The same for a mix of spam and ham",
     "undo": "Undo that",
     "idle": "CPU of the idle window",
     "memory": "Memory of the window",
@@ -104,9 +106,10 @@ def measure_library(index: Path, size: int, path: Path) -> dict[str, float]:
     in_tray = [*ON_SCREEN, "benchmarks.tray", *HAMLIGHT, "--library", path]
     found["memory in tray"] = float(subprocess.check_output(in_tray))
     with Library(path) as library:
-        ids = library.ids("unlabelled")[:BULK].tolist()
-        found["mark"] = seconds(lambda: library.mark(ids, "ham"))
-        found["undo"] = seconds(library.undo)
+        for name, search in (("mark agreeing", "is:ham"), ("mark", None)):
+            ids = library.ids("unlabelled", search)[:BULK].tolist()
+            found[name] = seconds(partial(library.mark, ids, "ham"))
+            found["undo"] = seconds(library.undo)
         library.rescore()
     return found | json.loads(
         subprocess.check_output([*ON_SCREEN, "benchmarks.window", path, more])

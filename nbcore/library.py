@@ -70,7 +70,7 @@ from nbcore.sources import RawMessage
 from nbcore.state.labels import LABELS
 from nbcore.steps import Steps
 from nbcore.store import backups, journal, messages, parsed, predictions, schema
-from nbcore.store.database import Database, Ids
+from nbcore.store.database import IN_MEMORY, Database, Ids
 from nbcore.store.packing import unpack
 
 T = TypeVar("T")
@@ -533,6 +533,8 @@ class Library:
     def _read_text(self, id: int) -> str:
         """A row may outlive its message, and its library's closing."""
         if not self._db.is_open:
+            if self.path == IN_MEMORY:
+                raise HamlightError("The library was only in memory, and has been closed.")
             with Library(self.path, read_only=True) as reopened:
                 return reopened._read_text(id)
         with self._snapshot():

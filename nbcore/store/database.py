@@ -23,6 +23,8 @@ _WAIT_FOR_WRITER_MS = 120_000
 _ROWS_A_STATEMENT = (64, 8, 1)
 _STATEMENTS_KEPT = 256
 
+IN_MEMORY = Path(":memory:")  # stands for the path of a library that has none
+
 Ids = NDArray[np.int64]
 
 # Tests a column against a parameter made by `as_json`.
@@ -104,7 +106,7 @@ class Database:
     """One connection to a library file. With no path, the library lives in memory."""
 
     def __init__(self, path: Path | None, read_only: bool = False) -> None:
-        self.path = path or Path(":memory:")
+        self.path = path or IN_MEMORY
         if path and not read_only and not path.exists():
             create_private(path)
         if path and path.is_dir():

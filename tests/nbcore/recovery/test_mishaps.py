@@ -216,6 +216,14 @@ def test_a_row_can_be_read_after_its_library_has_closed(path):
     assert row.text == text != ""
 
 
+def test_a_row_says_that_its_library_in_memory_has_closed():
+    with Library(None) as library:
+        mailbag.add(library, mailbag.ham(1))
+        (row,) = library.messages()
+    with pytest.raises(HamlightError, match="only in memory"):
+        len(row.text)
+
+
 @pytest.mark.parametrize("attempt", range(5))
 def test_libraries_that_are_made_at_the_same_moment_are_one(tmp_path, attempt):
     start = threading.Barrier(6)
