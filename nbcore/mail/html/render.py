@@ -19,7 +19,7 @@ from nbcore.mail.html.nesting import check_nesting
 from nbcore.mail.html.own_style import OwnStyle, own_style
 from nbcore.mail.html.rules import read_rules
 from nbcore.mail.html.style import PAGE, Style, gap_of, style_of
-from nbcore.mail.html.stylesheet import Matches, Stylesheet
+from nbcore.mail.html.stylesheet import NO_MATCHES, Matches, Stylesheet
 from nbcore.mail.html.writer import Writer, single_spaced
 from nbcore.mail.passage import Passage
 from nbcore.mail.shape import Piece
@@ -65,7 +65,7 @@ class Page:
         """
         writer, markup, every_tag = self.writer, self.markup, self.notes_every_tag
         ancestors: list[tuple[LexborNode, str, int, Style, Matches]] = []
-        style, matches = PAGE, Matches(set(), set())
+        style, matches = PAGE, NO_MATCHES
         styled = sheet.by_name
         styles_all = "*" in styled
         while node is not None or ancestors:

@@ -4,6 +4,8 @@ Selectors are matched on the way down the tree, one step at a time. Asking the H
 search the whole document again for each rule.
 """
 
+from typing import Final
+
 from nbcore.mail.html.declarations import UNKNOWN, read_declarations
 from nbcore.mail.html.own_style import own_style
 from nbcore.mail.html.rules import Rule, background_in_doubt
@@ -25,17 +27,22 @@ class _Step:
 class Matches:
     """The steps that an element has met, and those that it or any ancestor has."""
 
-    def __init__(self, own: set[_Step], inherited: set[_Step]) -> None:
+    def __init__(self, own: frozenset[_Step], inherited: frozenset[_Step]) -> None:
         self.own = own
         self.inherited = inherited
-        # A newsletter repeats a few kinds of element many times.
-        self.children: dict[str, tuple[str, Matches]] = {}
+
+
+NO_MATCHES: Final = Matches(frozenset(), frozenset())
 
 
 class Stylesheet:
     def __init__(self, rules: list[Rule]) -> None:
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
         self.by_name: dict[str, list[_Step]] = {}
+        # A newsletter repeats a few kinds of element many times. Equal Matches are one object, so
+        # that what was found under one parent serves for all that are like it.
+        self._found: dict[tuple[Matches, str, str, str], tuple[str, Matches]] = {}
+        self._matches: dict[tuple[frozenset[_Step], frozenset[_Step]], Matches] = {}
         self._work = 0
         for order, (selectors, block) in enumerate(rules):
             if declared := own_style(block).declared:
@@ -49,10 +56,9 @@ class Stylesheet:
     ) -> tuple[str, Matches]:
         """The declarations for an element, weakest first, and what to hand to its children."""
         classes, identifier = attributes.get("class") or "", attributes.get("id") or ""
-        key = f"{tag}\0{classes}\0{identifier}" if classes or identifier else tag
-        found = parent.children.get(key)
+        found = self._found.get(key := (parent, tag, classes, identifier))
         if found is None:
-            found = parent.children[key] = self._match(tag, classes, identifier, parent)
+            found = self._found[key] = self._match(tag, classes, identifier, parent)
         self._spend(len(found[0]) // 20)
         return found
 
@@ -80,7 +86,8 @@ class Stylesheet:
         if unfinished == parent.own:
             return css, parent
         self._spend(len(parent.inherited))
-        return css, Matches(unfinished, parent.inherited | unfinished)
+        own, inherited = frozenset(unfinished), parent.inherited | unfinished
+        return css, self._matches.setdefault((own, inherited), Matches(own, inherited))
 
     def _add(self, selector: Selector, order: int, block: str) -> None:
         if not block:

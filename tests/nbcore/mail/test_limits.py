@@ -1,3 +1,4 @@
+import gc
 import tracemalloc
 
 import pytest
@@ -55,11 +56,30 @@ def test_message_size():
         HTML + "<div>" * limits.MAX_HTML_DEPTH + "words",
         HTML + "<table>" + "<tr><td><font size=1><p><span><td><b>" * 6_000 + "words",
         HTML + "<p><font face=Arial></p>" * 2_000 + "<li><a href=u>" * 6_000 + "</a><p>words",
+        HTML
+        + f"<style>{numbered('.a{} td{{color:red}}', 600)} tr td{{color:blue}}</style><table>"
+        + numbered("<tr id=r{}><td>words", 9_000),
     ],
-    ids=["headers", "mime", "html", "sloppy table", "sloppy list"],
+    ids=["headers", "mime", "html", "sloppy table", "sloppy list", "styled table"],
 )
 def test_mail_within_the_limits_is_read(source):
     assert parse(source.encode()).text.endswith("words")
+
+
+def test_a_parsed_message_leaves_nothing_for_the_garbage_collector():
+    """It seldom runs, so each message's cycles would pile up."""
+    sheet = f"<style>p{{color:red;font-family:{'a' * 5000}}}</style>"
+    raw = (HTML + sheet + numbered("<p id=p{}>words", 1000)).encode()
+    parse(raw)  # loads its modules
+    gc.disable()
+    tracemalloc.start()
+    try:
+        parse(raw)
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert kept < peak // 10
 
 
 def test_attachments_are_not_copied():
