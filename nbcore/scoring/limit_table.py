@@ -14,7 +14,7 @@ from nbcore.scoring.sender_policy import SenderPolicy
 from nbcore.scoring.senders import Senders
 from nbcore.state.library_state import LibraryState
 from nbcore.steps import Steps
-from nbcore.store import senders
+from nbcore.store import senders, settings
 
 # Three rows: the lowest sign, the highest, and 1 for a warning.
 Limits = NDArray[np.int8]
@@ -80,8 +80,8 @@ class LimitTable:
 
     def _known(self) -> _Known:
         slot = self._state.lasting("limit table", lambda: [_Known()])
-        # Another process's labels may be followed by no rescore here.
+        # No rescore may follow here if another process gave the labels, or has rescored after ours.
         basis = self._policy.basis, self._state.revision_from_elsewhere
-        if slot[0].basis != basis:
+        if slot[0].basis != basis or slot[0].revision < settings.get(self._state.db, "rescored", 0):
             slot[0] = _Known(basis, self._state.revision)
         return slot[0]

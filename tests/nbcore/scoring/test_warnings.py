@@ -172,6 +172,16 @@ def test_who_is_known_follows_the_labels(library):
     assert not is_warned_of()
 
 
+def test_the_views_follow_a_label_when_another_process_rescores_first(library):
+    real, impostor = receive(library, [letter(ANA), letter("Ana López <x@thief.test>")])
+    assert impostor not in library.ids(search="has:warning")
+    library.mark([real], "ham")
+    with Library(library.path) as other:
+        other.rescore()
+    assert not library.stats().updating
+    assert impostor in library.ids(search="has:warning")
+
+
 ODD = [
     *'@.-<>"()[]:/\\;= \0é\u202eİß。',
     "xn--",
