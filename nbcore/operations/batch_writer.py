@@ -106,6 +106,9 @@ class BatchWriter:
         targets = self._locate(taken, first_new)
         new = {number: id for id, number in copies.best.items() if id >= first_new}
         self._train(targets, new, batch)
+        # A new message with a label needs no score yet, since the label decides its view.
+        unscored = (id for id in copies.best if id < first_new or not labels.sign[id])
+        self._core.scores.score({id: batch.vectors[copies.best[id]] for id in unscored})
         return placed
 
     def _identify(
@@ -139,6 +142,7 @@ class BatchWriter:
             core.trainer.restore({id: each.labelled(0, each.origin) for id, each in kept.items()})
             release(core, list(old))
             core.state.invalidate(Change.MESSAGES)
+            core.state.note_reparsed()
         best = {id: records[number] for id, number in copies.best.items()}
         messages.add(db, [(id, record) for id, record in best.items() if id not in old])
         messages.update(db, [(id, best[id]) for id in old])
@@ -220,8 +224,6 @@ class BatchWriter:
         # The model must learn the copy that is stored, which for a duplicate is not this one.
         core.trainer.relabel(targets)
         core.save_labels(self._action)
-        # Labelled messages need no score yet, since their labels decide their views.
-        core.scores.score({id: batch.vectors[n] for n, id in new.items() if not labels.sign[id]})
 
 
 def _in_and_out_of_junk(known: Iterable[LocationRecord], flags: Mapping[int, int]) -> set[int]:

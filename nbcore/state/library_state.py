@@ -42,7 +42,7 @@ class LibraryState:
         return value
 
     def lasting(self, name: str, load: Callable[[], T]) -> T:
-        """Kept even when another process commits. It is for what only grows, as ids do."""
+        """Kept even when another process commits, until any stored mail is parsed anew."""
         if name not in self._lasting:
             self._lasting[name] = load()
         value: T = self._lasting[name]
@@ -129,6 +129,12 @@ class LibraryState:
             self.invalidate(Change.LABELS)
         return entries
 
+    def note_reparsed(self) -> None:
+        """Stored messages now read differently, so no process may keep their scores or senders."""
+        self._advance(1)
+        self._lasting = {}
+        settings.put(self.db, "reparsed", self.revision)
+
     def save_checkpoint(self) -> None:
         """Call `save_labels` first."""
         checkpoint.save(self.db, self.table)
@@ -153,6 +159,8 @@ class LibraryState:
         self._data_version, self._cache = version, {}
         revision = settings.get(self.db, "revision", 0)
         if revision != self.revision:  # the table is too slow to load for less
+            if settings.get(self.db, "reparsed", 0) > self.revision:
+                self._lasting = {}
             self.revision = self.revision_from_elsewhere = revision
             self._table = None
 

@@ -49,6 +49,7 @@ def rebuild(state: LibraryState, trainer: Trainer, progress: Progress) -> None:
         progress(done := done + len(ids), len(stored))
     waiting_words.settle(db)
     state.save_labels()
+    state.note_reparsed()
     state.save_checkpoint()
     settings.put(db, "features", FEATURES_VERSION)
     state.invalidate(Change.EVERYTHING)

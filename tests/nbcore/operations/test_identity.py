@@ -4,6 +4,7 @@ import base64
 
 import pytest
 
+from nbcore import Library
 from nbcore.sources import RawMessage
 from tests import mailbag
 from tests.nbcore.looking import counts, receive, write
@@ -104,6 +105,21 @@ def test_a_click_on_a_partial_copy_can_be_undone_once_it_is_complete(library):
     library.undo()
     assert counts(library) == (0, 0, [])
     assert library.check() == []
+
+
+@pytest.mark.parametrize("is_elsewhere", [False, True], ids=["here", "in another process"])
+def test_the_views_go_by_the_complete_copy_and_not_by_its_preview(trained, is_elsewhere):
+    preview = variant(body=" ".join(mailbag.SPAM_WORDS), content_type="text/html")
+    link = '<a href="http://192.0.2.1/">www.bank.example</a>'
+    whole = variant(body=f"{' '.join(mailbag.HAM_WORDS)} {link}", content_type="text/html")
+    (id,) = receive(trained, [preview], stub=True)
+    assert id in trained.current_ids("spam")
+    with Library(trained.path) as other:
+        assert receive(other if is_elsewhere else trained, [whole]) == [id]
+    with Library(trained.path) as reopened:
+        for library in (trained, reopened):
+            assert id not in library.ids("spam")
+            assert id in library.ids(search="has:warning")
 
 
 def test_removed_mail_comes_back_only_when_the_user_imports_it(library):

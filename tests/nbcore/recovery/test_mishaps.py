@@ -19,6 +19,7 @@ import pytest
 from nbcore import Library
 from nbcore.errors import HamlightError, LibraryError
 from nbcore.mail.limits import MAX_MESSAGE_BYTES
+from nbcore.sources import RawMessage
 from nbcore.store.database import uri_of
 from tests import mailbag
 from tests.nbcore.recovery import harm
@@ -218,7 +219,7 @@ def test_a_row_can_be_read_after_its_library_has_closed(path):
 
 def test_a_row_says_that_its_library_in_memory_has_closed():
     with Library(None) as library:
-        mailbag.add(library, mailbag.ham(1))
+        library.receive([RawMessage(mailbag.message(), "")])
         (row,) = library.messages()
     with pytest.raises(HamlightError, match="only in memory"):
         len(row.text)
