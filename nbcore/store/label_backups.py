@@ -166,9 +166,10 @@ def _much_was_lost(earlier: bytes, later: dict[str, Any]) -> bool:
 def _summary(stored: dict[str, Any]) -> tuple[set[str], int]:
     """The user's own clicks and rules, and how many labels and rules there are in all."""
     chosen, total = set(stored["rules"]), len(stored["rules"])
-    for _, origin, identities in stored["labels"]:
-        total += identities.count(" ") + 1
-        chosen.update(identities.split() if origin == _CLICK else ())
+    for sign, origin, identities in stored["labels"]:
+        if sign:  # 0 stands for a label that was taken off
+            total += identities.count(" ") + 1
+            chosen.update(identities.split() if origin == _CLICK else ())
     return chosen, total
 
 

@@ -71,6 +71,17 @@ def test_a_year_of_backups_is_thinned_but_not_the_one_before_a_loss(trained, mon
     assert kept[-1].labels == 60
 
 
+@pytest.mark.parametrize("loss", ["clicks", "an import that disagrees"])
+def test_the_backup_from_before_labels_were_taken_off_is_kept(trained, loss):
+    trained.rescore()
+    if loss == "clicks":
+        trained.mark(range(1, 31), None)
+    else:
+        mailbag.add(trained, mailbag.spam(30), "ham")
+    trained.rescore()
+    assert [each.labels for each in recovery.label_backups(trained.path)] == [30, 60]
+
+
 def test_many_labels_wait_for_closing_and_nothing_new_makes_nothing(path, monkeypatch):
     monkeypatch.setattr(label_backups, "_FEW_LABELS", 10)
     (first,) = recovery.label_backups(path)
