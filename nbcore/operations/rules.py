@@ -11,7 +11,8 @@ from nbcore.operations.core import Core
 from nbcore.results import LIST_RULE, Change, Label
 from nbcore.store import journal, moves, rules, settings
 
-_PATTERN = re.compile(rf"(?:[^\s<>]+@)?[\w-]+(?:\.[\w-]+)*|{LIST_RULE}[^\s<>]+")
+_MAILBOX = r'"[^\s<>]+"|[^\s<>,;:@]+'
+_PATTERN = re.compile(rf"(?:(?:{_MAILBOX})@)?[\w-]+(?:\.[\w-]+)*|{LIST_RULE}[^\s<>]+")
 # The ways in which people write a whole domain: @example.org, *@example.org, *.example.org.
 _ANYONE_AT = re.compile(r"^\*?[@.]")
 

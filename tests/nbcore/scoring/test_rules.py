@@ -109,7 +109,10 @@ def test_the_usual_ways_of_writing_a_domain(library, pattern):
     assert library.rules.all() == {"x.test": "spam"}
 
 
-@pytest.mark.parametrize("pattern", ["", "@", "ana@", "two words", "https://x.test/"])
+@pytest.mark.parametrize(
+    "pattern",
+    ["", "@", "ana@", "two words", "https://x.test/", "address:a@x.test", "a@x.test,b@x.test"],
+)
 def test_what_is_neither_address_nor_domain_is_refused(library, pattern):
     with pytest.raises(HamlightError, match="neither"):
         library.rules.set(pattern, "spam")
