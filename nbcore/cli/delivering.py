@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from nbcore.cli.common import counted, inert, open_library, open_to_read, progress_bar
+from nbcore.errors import HamlightError
 from nbcore.export.stamp import stamp
 from nbcore.results import ExportFormat, View
 
@@ -33,6 +34,10 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an mbox.")] = False,
 ) -> None:
     """Write messages as an mbox, a Maildir or a folder of .eml files."""
+    if destination == Path("-"):
+        raise HamlightError("An export cannot go to standard output. Give it a name.")
+    if kind == "mbox" and destination.is_file() and not overwrite:
+        raise HamlightError(f"{destination} already exists. Add --overwrite to replace it.")
     with open_library(ctx) as library, progress_bar("Exporting") as progress:
         ids = library.current_ids(view, progress=progress)[::-1].tolist()
         count = library.export(ids, destination, kind, overwrite, progress)

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from nbcore.export.stamp import stamp, unstamp
-from nbcore.export.writers import ExportError, Outgoing, write
+from nbcore.export.writers import Outgoing, write
 from nbcore.results import ExportFormat, Row
+from nbcore.store.files import refuse_if_in_use
 
 _UNDATED = datetime.fromtimestamp(0, UTC)
 
@@ -19,8 +20,7 @@ def export(
     overwrite: bool,
 ) -> int:
     """A message whose attachments were never downloaded is left out: it would pass for whole."""
-    if destination.resolve() == library.resolve():
-        raise ExportError(f"{destination} is the library itself.")
+    refuse_if_in_use(destination, library)
     return write(
         (_outgoing(*each) for each in mail if not each[0].is_stub), destination, kind, overwrite
     )

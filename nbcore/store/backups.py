@@ -15,6 +15,7 @@ from nbcore.store.files import (
     log_of,
     made_backups_folder,
     plain_file_errors,
+    refuse_if_in_use,
     written_whole,
 )
 
@@ -24,9 +25,7 @@ _WAIT_TO_BE_ALONE_MS = 2000
 
 
 def back_up(db: Database, destination: Path, overwrite: bool, progress: Progress) -> None:
-    own_files = [Path(f"{db.path.resolve()}{ending}") for ending in ("", "-wal", "-shm")]
-    if destination.resolve() in own_files or log_of(destination).exists():
-        raise LibraryError(f"{destination} belongs to a library that is in use.")
+    refuse_if_in_use(destination, db.path)
     if destination.exists() and not (overwrite and destination.is_file()):
         raise LibraryError(f"{destination} exists already.")
     with written_whole(destination) as unfinished:

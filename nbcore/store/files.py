@@ -32,6 +32,13 @@ def made_backups_folder(library: Path) -> Path:
     return folder
 
 
+def refuse_if_in_use(destination: Path, library: Path) -> None:
+    """Writing over one of the library's files, or over another that is open, would ruin it."""
+    own_files = [beside(library, ending) for ending in ("", "-wal", "-shm")]
+    if destination.resolve() in own_files or log_of(destination).exists():
+        raise LibraryError(f"{destination} belongs to a library that is in use.")
+
+
 def require_room(library: Path, bytes_needed: float) -> None:
     free = shutil.disk_usage(library.resolve().parent).free
     if bytes_needed > free:

@@ -81,7 +81,8 @@ def test_only_an_mbox_is_overwritten_on_request(trained, out):
     out.write_text("Old")
     assert trained.export(trained.ids()[:1], out, overwrite=True) == 1
     assert out.read_bytes().startswith(b"From ")
-    for destination, kind in [(trained.path, "mbox"), (out.parent, "mbox"), (out.parent, "eml")]:
+    own_files = [(f"{trained.path}{ending}", "mbox") for ending in ("", "-wal", "-shm")]
+    for destination, kind in [*own_files, (out.parent, "mbox"), (out.parent, "eml")]:
         with pytest.raises(HamlightError):
             trained.export(trained.ids(), destination, kind, overwrite=True)
 
