@@ -278,6 +278,7 @@ class ImportSummary:
     ham: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     cancelled: bool = False
+    conflicts: int = 0  # messages that it left with no label, because their claims disagree
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,6 +45,9 @@ def _facts(summary: ImportSummary) -> list[str]:
     if summary.spam or summary.ham:
         text = tr("Labelled {spam} spam and {ham} ham.")
         facts.append(text.format(spam=number(summary.spam), ham=number(summary.ham)))
+    if summary.conflicts:
+        text = tr("Left {n} with no label, since they came as both spam and ham.")
+        facts.append(text.format(n=number(summary.conflicts)))
     if known := summary.duplicates:
         facts.append(counted(known, tr("{n} was here already."), tr("{n} were here already.")))
     if skipped := len(summary.skipped):

@@ -48,7 +48,7 @@ def recover(ctx: typer.Context) -> None:
         print(f"Kept {counted(result.accounts, 'account')}, with moving turned off.")
     if result.lost_sources:
         print("Not all accounts and watched folders could be read. Add those that are missing.")
-    print(inert(f"The damaged file is kept as {result.set_aside}."))
+    print(inert(f"The old file is kept as {result.set_aside}."))
     print("If mail is missing, import it again and then run `hamlight restore-labels`.")
 
 

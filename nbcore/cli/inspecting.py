@@ -22,7 +22,7 @@ from nbcore.cli.common import (
     progress_bar,
     report_skipped,
 )
-from nbcore.errors import DamagedLibraryError, SourceError
+from nbcore.errors import DamagedLibraryError, LibraryError, SourceError
 from nbcore.results import WARNINGS, Explanation, Order, Row, Score, Skipped, View, fields_of
 from nbcore.sources import RawMessage
 
@@ -136,6 +136,8 @@ def check(
     repair: Annotated[bool, typer.Option("--repair", help="Relearn from the labels.")] = False,
 ) -> None:
     """Check that the file is sound and that its counts equal a recount."""
+    if not library_path(ctx).exists():  # opening it would make a sound, empty one
+        raise LibraryError(f"There is no library at {library_path(ctx)}.")
     if repair:
         recovery.refuse_if_damaged(library_path(ctx))  # opening it may write
     with open_library(ctx) as library, progress_bar("Checking") as progress:

@@ -39,6 +39,8 @@ def import_mail(
         f"Added {counted(summary.added, 'message')}; {summary.duplicates:,} already there."
         f" Labelled {summary.spam:,} spam and {summary.ham:,} ham."
     )
+    if summary.conflicts:
+        print(f"Left {summary.conflicts:,} with no label, since they came as both spam and ham.")
     times = Counter(each.reason for each in summary.skipped)
     for reason, source in {each.reason: each.source for each in reversed(summary.skipped)}.items():
         others = f" and {times[reason] - 1:,} more" if times[reason] > 1 else ""

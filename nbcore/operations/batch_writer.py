@@ -212,6 +212,7 @@ class BatchWriter:
         """`new` has the id of each number of the batch that was stored as a new message."""
         core, labels, summary = self._core, self._core.state.labels, self._tally.summary
         for id, target in targets.items():
+            summary.conflicts += not target.sign
             if target.sign != labels.sign[id]:
                 summary.spam += target.sign > 0
                 summary.ham += target.sign < 0

@@ -132,6 +132,19 @@ def test_the_printed_evidence_adds_up(command, trained):
     assert sum(weights) == pytest.approx(total, abs=0.02)
 
 
+def test_check_does_not_call_a_missing_library_sound(command, tmp_path):
+    outcome = command("check")
+    assert (outcome.status, "no library" in outcome.err) == (1, True)
+    assert not list(tmp_path.glob("*.db"))
+
+
+def test_an_import_says_how_many_labels_it_cancels(command, trained, tmp_path):
+    (tmp_path / "again").write_bytes(mailbag.mbox(mailbag.spam(5)))
+    outcome = command("import", tmp_path / "again", "--label", "ham")
+    assert "Left 5 with no label" in outcome.out
+    assert trained.stats().spam == 25
+
+
 def test_check_fails_on_wrong_counts_until_they_are_repaired(command, trained):
     assert command("check").status == 0
     sql(trained.path, "UPDATE words SET in_ham = in_ham + 1 WHERE word = 'garden'")
