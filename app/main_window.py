@@ -103,7 +103,7 @@ class MainWindow(QMainWindow):
         layout.setSpacing(0)
         layout.addWidget(SampleBanner(self.session, self.switcher.open_own))
         layout.addWidget(
-            PaneSplitter("main", self.navigator.sidebar, self.navigator.pages, left=196), 1
+            PaneSplitter("main", self.navigator.sidebar, self.navigator.pages, left=212), 1
         )
         layout.addWidget(ActivityStrip(self.session))
 

@@ -99,22 +99,24 @@ class Actions(QObject):
 
     def _define_edit(self) -> None:
         add, labelling, session = self._add, self.labelling, self._session
+        pages = self._navigator.pages
+        # In the textbook, a person who presses these keys means its text, and not their labels.
         self.undo = add(
             tr("&Undo"),
             labelling.undo,
             Key.Undo,
             "undo",
-            lambda: session.state and session.state.undo,
+            lambda: session.state and session.state.undo and pages.view != "textbook",
         )
         self.redo = add(
             tr("&Redo"),
             labelling.redo,
             Key.Redo,
             "redo",
-            lambda: session.state and session.state.redo,
+            lambda: session.state and session.state.redo and pages.view != "textbook",
         )
         self.copy = add(tr("&Copy"), _copy, Key.Copy)
-        messages = self._navigator.pages.mail.pane.list
+        messages = pages.mail.pane.list
         self.select_all = add(
             tr("Select &All"), messages.selectAll, Key.SelectAll, when=self._is_listing
         )

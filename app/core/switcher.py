@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 import nbcore
 from .. import resources
+from ..wording import tr
 from .session import LibrarySession
 
 
@@ -30,8 +31,9 @@ class LibrarySwitcher:
             self.discard_sample()
             self._scratch = scratch
             files = sorted(resources.path("sample").glob("*.eml"))
+            folder = tr("Sample Mail")  # or the files' names would give away the answers
             with nbcore.Library(path) as library:
-                library.receive(RawMessage(file.read_bytes(), str(file)) for file in files)
+                library.receive(RawMessage(f.read_bytes(), str(f), folder=folder) for f in files)
 
         self._session.open(path, sample=True, first=fill)
 

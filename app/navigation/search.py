@@ -1,7 +1,7 @@
 """The search field in the toolbar."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from ..theme.painting import icon
@@ -30,6 +30,7 @@ class SearchField(QLineEdit):
         self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
         self._pause.timeout.connect(self._search)
         self.textEdited.connect(lambda: self._pause.start())
+        QShortcut(QKeySequence("Esc"), self).activated.connect(self._leave)
 
     def begin(self) -> None:
         self.setFocus()
@@ -40,11 +41,16 @@ class SearchField(QLineEdit):
         self._search()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
-            self.search_for("" if event.key() == Qt.Key.Key_Escape else self.text())
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Down):
+            self._search()
             self.finished.emit()
         else:
             super().keyPressEvent(event)
+
+    def _leave(self) -> None:
+        if self.text() or self.hasFocus():
+            self.search_for("")
+            self.finished.emit()
 
     def _search(self) -> None:
         self._pause.stop()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 import nbcore
@@ -81,7 +82,7 @@ def load(
     if not rows:
         return None
     if displayed is None or displayed.asked != asked:
-        displayed = _read(library, asked)
+        displayed = _read(library, asked, rows[0])
     explanation = library.explain(message_id, model)
     ham, spam = map(posterior, library.thresholds())
     log_odds: dict[ModelName, float] = {"combined": rows[0].log_odds}
@@ -104,7 +105,7 @@ def load(
     )
 
 
-def _read(library: nbcore.Library, asked: Asked) -> DisplayedMessage:
+def _read(library: nbcore.Library, asked: Asked, row: Row) -> DisplayedMessage:
     from nbcore.mail.addresses import addresses_in
     from nbcore.mail.headers import find_header
     from nbcore.mail.shape import Hidden, Picture
@@ -124,7 +125,7 @@ def _read(library: nbcore.Library, asked: Asked) -> DisplayedMessage:
         message.sender_name[:HEADER_CHARACTERS],
         message.sender_address[:HEADER_CHARACTERS],
         [f"{name}: {value[:HEADER_CHARACTERS]}" for name, value in fields.items() if value],
-        message.date,
+        int(datetime.fromisoformat(row.date).timestamp()) if row.date else None,
         DisplayText(message.subject[:SUBJECT_CHARACTERS]),
         shaped(message, shape, BODY_CHARACTERS, asked.hidden),
         max(len(message.text) - BODY_CHARACTERS, 0),

@@ -29,7 +29,7 @@ def _where(row: Row, locations: list[Location], accounts: dict[int, str]) -> str
     def name(location: Location) -> str:
         is_inbox = location.account and location.role == "inbox"
         folder = tr("Inbox") if is_inbox else location.folder or location.source
-        folder = " ".join(folder[-NAME_CHARACTERS:].split())
+        folder = "…" * (len(folder) > NAME_CHARACTERS) + " ".join(folder[-NAME_CHARACTERS:].split())
         if account := accounts.get(location.account or 0):
             return tr("{folder} at {account}").format(folder=folder, account=account)
         return folder

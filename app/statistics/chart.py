@@ -43,7 +43,7 @@ class Chart(QWidget):
         metrics = self.fontMetrics()
         left = metrics.horizontalAdvance("00,000") + 8
         line = metrics.height()
-        plot = QRectF(self.rect()).adjusted(left, line * 0.7, -line, -line * 2.7)
+        plot = QRectF(self.rect()).adjusted(left, line * 0.7, -line * 1.5, -line * 2.7)
         return QPointF(plot.left() + x * plot.width(), plot.bottom() - y * plot.height())
 
     def write(

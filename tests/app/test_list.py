@@ -34,6 +34,9 @@ def test_search_narrows_the_view_and_escape_clears_it(user, trained):
     user.press("S", "Ctrl+F", "Esc")
     assert user.listed == 100
     assert trained.stats().spam == 30
+    user.search("jackpot")
+    user.press("J", "Esc")
+    assert user.listed == 100
 
 
 def test_sorting_keeps_the_open_message(user, trained):

@@ -323,3 +323,8 @@ def test_the_line_about_the_sender_follows_the_labels(reading, trained):
     user.press("S")
     user.search("subject:hello from:ana")
     assert "2 other messages: 1 spam, 1 ham" in user.sees
+
+
+def test_a_message_with_no_readable_date_shows_when_it_arrived(open_window, library):
+    mailbag.add(library, [mailbag.message(date="soon")])
+    assert "Dec 2026" in open_window(library.path).sees

@@ -35,6 +35,16 @@ def test_it_opens_on_the_worked_example(page):
     assert named(page, "Chance of spam").accessibleDescription() == "36% chance of spam"
 
 
+def test_the_undo_key_leaves_the_users_labels_alone(user, trained):
+    trained.mark([61], "spam")
+    user.go_to("Textbook")
+    user.press("Ctrl+Z")
+    assert trained.labels([61]) == ["spam"]
+    user.go_to("All Mail")
+    user.press("Ctrl+Z")
+    assert trained.labels([61]) == [None]
+
+
 def test_typing_changes_the_answer_and_reset_brings_it_back(qtbot, page):
     qtbot.keyClicks(named(page, "Spam lines"), "my meeting my meeting ")
     assert "2 messages, 8 words" in shown_text(page)

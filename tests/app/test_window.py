@@ -38,6 +38,7 @@ def test_sample_mail_never_trains_the_users_library(open_window, library):
     sample = user.window.session.path
     assert user.listed >= 50
     assert "more as spam" in user.sees
+    assert "In Sample Mail." in user.sees
     user.press("S")
     assert "Your label: Spam" in user.rows[0]
     user.click("Leave Sample Mail")
