@@ -18,7 +18,7 @@ from nbcore.operations.core import Core
 from nbcore.operations.importing import folder_record
 from nbcore.results import Change, ImportLabel, Progress, Skipped, Watch, no_progress
 from nbcore.sources import Folder
-from nbcore.sources.folder import printable
+from nbcore.sources.folder import UNREADABLE, printable
 from nbcore.steps import Steps
 from nbcore.store import locations, watches
 from nbcore.store.watches import WatchedFolder
@@ -143,6 +143,9 @@ class _FolderReading:
         unread = {each.source for each in skipped[earlier:]}
         if folder.key in unread:
             return
+        locked = (each.source for each in skipped[earlier:] if each.reason.startswith(UNREADABLE))
+        if any(map(os.path.isfile, locked)):  # one of its files: try that again next time
+            signature = ""
         gone = set(self._was_present.values()) - self._is_present
         finished = self._last._replace(signature=signature, newest_change=self._newest_change)
         if gone or finished != last:

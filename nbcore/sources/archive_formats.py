@@ -1,14 +1,17 @@
 """How the members of .zip and .tar files are listed and opened."""
 
+import io
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
 from nbcore.errors import SourceError
+from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.sources.archives import ARCHIVE_ERRORS, Archive, Member
 from nbcore.sources.recognise import kind_of
 from nbcore.sources.roles import Role
@@ -51,10 +54,23 @@ class Tar(Archive):
         self.size = unpacked_size(path)
 
     def _members(self) -> Iterator[Member]:
+        links = defaultdict(list)
+        for entry, member in self._entries():
+            if entry.islnk():
+                links[entry.linkname].append(entry.name)
+            elif entry.isfile() and entry.size:
+                yield member
+        # Dovecot copies mail as hard links. Their content is stored once, before them.
+        for entry, member in self._entries() if links else ():
+            if entry.isfile() and entry.size:
+                content = cache(partial(_held, member))
+                for name in links.pop(entry.name, ()):
+                    yield Member(name, entry.size, partial(_reopened, content))
+
+    def _entries(self) -> Iterator[tuple[tarfile.TarInfo, Member]]:
         with open_unpacked(self.path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
             for entry in archive:
-                if entry.isfile() and entry.size:
-                    yield Member(entry.name, entry.size, partial(archive.extractfile, entry))
+                yield entry, Member(entry.name, entry.size, partial(archive.extractfile, entry))
 
 
 def is_olm(path: Path) -> bool:
@@ -70,6 +86,16 @@ def open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise SourceError("it is compressed in an unusual way, so unpack the archive first")
     return archive.open(entry)
+
+
+def _held(member: Member) -> bytes:
+    if member.size > MAX_MESSAGE_BYTES or not (stream := member.open()):
+        raise SourceError("it is a link to a very large file, so unpack the archive first")
+    return stream.read()
+
+
+def _reopened(content: Callable[[], bytes]) -> IO[bytes]:
+    return io.BytesIO(content())
 
 
 def _may_be_mail(member: Member) -> bool:

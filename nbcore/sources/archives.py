@@ -76,8 +76,7 @@ class Archive(Folder):
         try:
             allowance = Allowance(self.path.stat().st_size)
             for member in self._members():
-                parts = member.path.parts
-                if any(map(is_leftover, parts)) or _is_unfinished_delivery(parts):
+                if _is_passed_over(member.path.parts):
                     continue
                 try:
                     yield from self._read_member(member, sidecars, allowance)
@@ -91,10 +90,10 @@ class Archive(Folder):
     def _read_member(self, member: Member, sidecars: Sidecars, allowance: Allowance) -> Items:
         path = member.path
         with member.unpacked(allowance) as stream:
+            if is_index(path.name, stream.peek):
+                return
             head = stream.peek()
             is_mailbox = not is_message_name(path.name) and kind_of(head, path.name) == "mbox"
-            if is_index(path.name) and not is_mailbox:
-                return
             is_folder = is_mailbox and path.parent.name not in ("cur", "new")
             blank = self._blank(member, folder_names((path if is_folder else path.parent).parts))
             index = None
@@ -146,5 +145,9 @@ class Archive(Folder):
         """The files in it that are not empty."""
 
 
-def _is_unfinished_delivery(parts: tuple[str, ...]) -> bool:
-    return parts[-2:-1] == ("tmp",) and parts[-1][:1].isdigit() and not is_message_name(parts[-1])
+def _is_passed_over(parts: tuple[str, ...]) -> bool:
+    """A delivery that has not finished, or anything in a leftover."""
+    if parts[-2:-1] == ("tmp",) and parts[-1][:1].isdigit() and not is_message_name(parts[-1]):
+        return True
+    ends = range(1, len(parts) + 1)
+    return any(is_leftover(parts[max(end - 3, 0) : end], end < len(parts)) for end in ends)

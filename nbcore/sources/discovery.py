@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,7 +86,7 @@ class _Search:
         return []
 
     def _file(self, path: Path, parts: Parts, size: int) -> None:
-        if is_index(path.name) and kind_of(head_of(path)) != "mbox":
+        if is_index(path.name, partial(head_of, path)):
             return
         if len(parts) > 1 and parts[-2] in ("cur", "new") and _is_maildir(path):
             self._message(path, parts, size, Maildir)
@@ -151,20 +152,20 @@ def _archive_class(path: Path, kind: Kind) -> "type[Archive]":
 
 
 def _worth_visiting(directory: Path) -> list[str]:
+    above = directory.parts[-2:]
     with os.scandir(directory) as entries:
-        is_link = {entry.name: entry.is_symlink() for entry in entries}
+        is_link = {
+            entry.name: entry.is_symlink()
+            for entry in entries
+            if not is_leftover((*above, entry.name), entry.is_dir(follow_symlinks=False))
+        }
     names = set(is_link)
     if "prefs.js" in names and names & {"Mail", "ImapMail"}:  # a Thunderbird profile
         names &= {"Mail", "ImapMail"}
-    if "tmp" in names and any((directory / name).is_dir() for name in ("cur", "new")):
+    if "tmp" in names and (directory / "cur").is_dir():
         names -= {"tmp"}  # deliveries that have not finished
-    if "Messages" in names and (directory.suffix == ".mbox" or _is_storage(directory)):
-        names -= {"Attachments"}
     # A folder comes before links to it, to keep its own name, and MH's message 9 before its 10.
-    return sorted(
-        (name for name in names if not is_leftover(name)),
-        key=lambda name: (is_link[name], len(name) if name.isdigit() else 0, name),
-    )
+    return sorted(names, key=lambda name: (is_link[name], len(name) if name.isdigit() else 0, name))
 
 
 def _is_storage(directory: Path) -> bool:
@@ -173,8 +174,10 @@ def _is_storage(directory: Path) -> bool:
 
 def _is_maildir(file: Path) -> bool:
     """Tells cur/ and new/ from ordinary folders that happen to be called so."""
-    home = file.parent.parent
-    return file.parent.name == "cur" or (home / "cur").is_dir() or (home / "tmp").is_dir()
+    home, name = file.parent.parent, file.name
+    if file.parent.name == "new":
+        return (home / "cur").is_dir()
+    return name[0].isdigit() or has_flags(name) or is_message_name(name) or (home / "new").is_dir()
 
 
 def _is_one_message(path: Path, head: bytes, size: int) -> bool:

@@ -13,6 +13,7 @@ from nbcore.sources.roles import Role
 
 DELETED = "deleted in the mail program"
 NOT_MAIL = "not mail"
+UNREADABLE = "cannot be read"
 TOO_LARGE = f"larger than the limit of {MAX_MESSAGE_BYTES // 1_000_000} MB for one message"
 
 
@@ -103,4 +104,4 @@ def unreadable(source: str, error: Exception) -> Skipped:
     """Why a file was left out, in the system's words."""
     if isinstance(error, FileNotFoundError):
         return Skipped(source, "no longer there")
-    return Skipped(source, f"cannot be read: {getattr(error, 'strerror', None) or error}")
+    return Skipped(source, f"{UNREADABLE}: {getattr(error, 'strerror', None) or error}")

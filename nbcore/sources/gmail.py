@@ -12,6 +12,8 @@ from nbcore.sources.roles import Role, plain_name, role_named
 _SEPARATOR = re.compile(rb"From \d+@xxx \w{3} \w{3} \d\d [\d:]{8} [+-]\d{4} \d{4}\s*")
 _ROLES: tuple[Role, ...] = ("drafts", "sent", "junk", "trash", "inbox")  # the first wins
 _NO_FOLDER = re.compile(r"opened|unread|important|archived|category .*")
+# Other programs have such folders. In Gmail, they are labels that the user made up.
+_MADE_UP = re.compile(r"junk|bulk|caughtspam|spam mail|templates|vorlagen|outbox|postausgang")
 
 
 def is_takeout_separator(separator: bytes) -> bool:
@@ -29,8 +31,9 @@ def gmail_flags(header: bytes) -> Flags:
         plain_name(name): name for name in next(csv.reader([text], skipinitialspace=True), [])
     }
     label = ham_if(role_names.STARRED & labels.keys())
-    # Gmail has one spam label, so "Junk" or "Bulk" is a label that the user made up.
-    roles = {role_named(plain): labels[plain] for plain in labels if plain not in ("junk", "bulk")}
+    roles = {role_named(plain): labels[plain] for plain in labels if not _MADE_UP.match(plain)}
+    if "inbox" in roles:  # Gmail's own spam label takes a message out of the inbox
+        roles.pop("junk", None)
     for role in _ROLES:
         if role in roles:
             return Flags(label, role=role, folder=roles[role])

@@ -1,8 +1,9 @@
 """What paths mean in mail programs' stores: which name folders, and which hold no mail."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from nbcore.sources.recognise import kind_of
 from nbcore.sources.roles import readable_name
 
 _STORAGE_SUFFIX = re.compile(
@@ -11,11 +12,11 @@ _STORAGE_SUFFIX = re.compile(
 _APPLE_ID = re.compile(r"[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}", re.I)
 _THUNDERBIRD_PROFILE = re.compile(r"[a-z0-9]{8}\..+")
 _MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
+_APPLE_VERSION = re.compile(r"V\d+")
 
 # MH keeps a removed message as ",12" or "#12", and Thunderbird compacts through "nstmp".
-_LEFTOVER = re.compile(
-    r"\._.*|__MACOSX|\.git|\.notmuch|MailData|.*\.(mozmsgs|emlxpart)|nstmp(-\d+)?|[,#]\d+", re.S
-)
+_LEFTOVER_FILE = re.compile(r"\._.*|.*\.emlxpart|nstmp(-\d+)?|[,#]\d+", re.S)
+_LEFTOVER_DIRECTORY = re.compile(r"__MACOSX|\.git|\.notmuch|.*\.mozmsgs", re.S)
 _INDEX = re.compile(
     r"""
       \.DS_Store | Thumbs\.db | (desktop|profiles|installs)\.ini | .*\.lock
@@ -34,14 +35,23 @@ _INDEX = re.compile(
 )
 
 
-def is_leftover(name: str) -> bool:
-    """Whether this holds spare copies, which may look like mail but are not to be read."""
-    return _LEFTOVER.fullmatch(name) is not None
+def is_leftover(parts: Sequence[str], is_directory: bool) -> bool:
+    """Whether a path's last part holds what may look like mail, but is not to be read."""
+    *_, grandparent, parent, name = "", "", *parts
+    if not is_directory:
+        return _LEFTOVER_FILE.fullmatch(name) is not None
+    if name == "MailData":
+        return _APPLE_VERSION.fullmatch(parent) is not None
+    if name == "Attachments":  # which their senders wrote
+        return parent.endswith(".mbox") or _is_apples(parent, grandparent)
+    return _LEFTOVER_DIRECTORY.fullmatch(name) is not None
 
 
-def is_index(name: str) -> bool:
-    """Whether a file is named as bookkeeping. A mailbox may be too: "Subscriptions"."""
-    return _INDEX.fullmatch(name) is not None
+def is_index(name: str, head: Callable[[], bytes] = bytes) -> bool:
+    """Whether a file is bookkeeping. A mailbox or an archive may be named so: "Subscriptions"."""
+    if not _INDEX.fullmatch(name) or is_message_name(name):
+        return False
+    return kind_of(head(), name) not in ("mbox", "zip", "tar", "pst")
 
 
 def is_message_name(name: str) -> bool:
@@ -51,9 +61,12 @@ def is_message_name(name: str) -> bool:
 
 def is_storage(name: str, parent: str) -> bool:
     """Whether a directory is only part of how the folder above it is stored."""
-    if name in ("cur", "new", "Messages"):
-        return True
-    if name == "Data" or name.isdigit():  # Apple Mail: X.mbox/ID/Data/3/1/Messages
+    return name in ("cur", "new", "Messages") or _is_apples(name, parent)
+
+
+def _is_apples(name: str, parent: str) -> bool:
+    """One of the directories in the middle of X.mbox/ID/Data/3/1/Messages."""
+    if name == "Data" or name.isdigit():
         return parent == "Data" or bool(_APPLE_ID.fullmatch(parent)) or len(name + parent) == 2
     return bool(_APPLE_ID.fullmatch(name))
 

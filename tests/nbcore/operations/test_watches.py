@@ -2,6 +2,7 @@ import pytest
 
 from nbcore.errors import HamlightError
 from nbcore.sources import find_folders
+from nbcore.sources.unpacking import open_unpacked
 from tests import mailbag
 from tests.nbcore.imap.syncing import ham, row_of, spam
 from tests.nbcore.looking import count_parsing, write
@@ -18,6 +19,22 @@ def subjects(library, ids):
 @pytest.fixture
 def received(monkeypatch):
     return count_parsing(monkeypatch)
+
+
+def test_a_file_that_was_locked_is_read_later(library, tmp_path, monkeypatch):
+    def open_unless_locked(path):
+        if path.stem == "Late":
+            raise PermissionError(13, "Permission denied")
+        return open_unpacked(path)
+
+    (tmp_path / "saved").mkdir()
+    for subject in ("Early", "Late"):
+        (tmp_path / "saved" / f"{subject}.eml").write_bytes(ham(subject))
+    library.watches.add(tmp_path / "saved")
+    with monkeypatch.context() as locked:
+        locked.setattr("nbcore.sources.files.open_unpacked", open_unless_locked)
+        assert subjects(library, read(library)) == ["Early"]
+    assert subjects(library, read(library)) == ["Late"]
 
 
 def test_only_what_is_appended_is_read(library, tmp_path, received):

@@ -1,5 +1,6 @@
 import gzip
 import random
+import tarfile
 
 import pytest
 
@@ -7,6 +8,7 @@ from nbcore.errors import SourceError
 from nbcore.sources import find_folders, unpacking
 from tests.nbcore.sources.making import (
     by_subject,
+    emlx,
     mail,
     mailbox,
     read,
@@ -53,6 +55,49 @@ def test_each_message_has_its_own_role_and_nothing_is_written(tmp_path, pack):
     assert (folders["spam"], folders["junk"]) == ("Spam", "Maildir/Junk")
     assert all(item.source.startswith(str(tmp_path / "in" / "download")) for item in items)
     assert [path.name for path in tmp_path.rglob("*")] == ["in", "download"]
+
+
+@pytest.mark.parametrize("pack", [None, zipped, tarred])
+def test_mail_is_not_passed_over_for_its_name_and_attachments_are_no_mail(tmp_path, pack):
+    apples = "V10/Junk.mbox/0A1B2C3D-0000-4000-8000-0123456789AB/Data"
+    files = {
+        "Dovecot-2.4 is out.eml": mail("named like an index"),
+        "MailData/Archive": mailbox(mail("named like Apple's")),
+        "#4711/a.eml": mail("named like MH's"),
+        "Attachments/a.eml": mail("filed"),
+        f"{apples}/Messages/1.emlx": emlx(mail("junk")),
+        f"{apples}/Attachments/1/2/a.eml": mail("attached"),
+        "V10/MailData/Signatures/a.mailsignature": mail("signature"),
+    }
+    found = subjects(read(write(tmp_path, {"mail": pack(files)} if pack else files)))
+    assert sorted(found) == [
+        "filed",
+        "junk",
+        "named like Apple's",
+        "named like MH's",
+        "named like an index",
+    ]
+
+
+def test_an_archive_may_be_named_like_an_index(tmp_path):
+    write(tmp_path, {"dovecot-backup.tar.gz": tarred({"cur/1": mail("one")})})
+    assert subjects(read(tmp_path)) == ["one"]
+
+
+def test_a_tars_hard_links_are_copies(tmp_path):
+    write(tmp_path, {"Archive/cur/1!2,T": mail("one")})
+    with tarfile.open(tmp_path / "mail.tgz", "w:gz") as archive:
+        archive.add(tmp_path / "Archive", "Archive")
+        for name in ("Work/cur/2!2,", "Junk/cur/3!2,"):
+            link = tarfile.TarInfo(name)
+            link.type, link.linkname = tarfile.LNKTYPE, "Archive/cur/1!2,T"
+            archive.addfile(link)
+    deleted, *copies = read(tmp_path / "mail.tgz")
+    assert reasons([deleted]) == ["deleted in the mail program"]
+    assert [(each.folder, each.raw) for each in copies] == [
+        ("Work", mail("one")),
+        ("Junk", mail("one")),
+    ]
 
 
 @both_kinds

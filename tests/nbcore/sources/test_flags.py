@@ -110,6 +110,8 @@ def test_a_download_of_headers_only_is_a_stub(flagged):
         ('"Ham,Spam,Eggs",Inbox', "inbox"),
         ("Work/Spam,Junk", "other"),
         ("Entwurf", "drafts"),
+        ("Bulk mail,Templates", "other"),
+        ("Posteingang,Unerwünscht", "inbox"),
     ],
 )
 def test_gmail_labels(flagged, labels, role):

@@ -56,6 +56,19 @@ def test_maildir(tmp_path, mark):
     }
 
 
+def test_a_maildirs_keyword_shows_that_hamlight_moved_a_message(tmp_path):
+    files = {"cur/1.host!2,a": mail("moved"), "cur/2.host!2,b": mail("other")}
+    items = read(write(tmp_path, files | {"dovecot-keywords": b"0 HamlightMoved\n1 Work\n"}))
+    assert [each.stamped for each in items] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["new", "cur"])
+def test_a_mailbox_in_a_folder_that_is_only_named_like_a_maildirs(tmp_path, name):
+    write(tmp_path, {f"{name}/Inbox": mailbox(mail(1), mail(2))})
+    (tmp_path / "tmp").mkdir()
+    assert subjects(read(tmp_path)) == ["1", "2"]
+
+
 def test_a_maildir_file_is_one_message_and_may_be_compressed(tmp_path):
     write(
         tmp_path, {"cur/1": mailbox(mail("one"), mail("quoted")), "cur/2": gzip.compress(mail(2))}
