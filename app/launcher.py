@@ -3,13 +3,10 @@
 import gc
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from nbcore import default_library_path
-from nbcore.parsing import WORKER_FLAG, collect_seldom
-
-_M_ARENA_MAX = -8
+from nbcore.parsing import WORKER_FLAG, collect_seldom, keep_heap_small
 
 
 def main() -> None:
@@ -29,17 +26,8 @@ def main() -> None:
         from nbcore.cli.main import run
 
         collect_seldom()
-        _use_one_heap()
+        keep_heap_small()
         run(_open_window)
-
-
-def _use_one_heap() -> None:
-    """glibc gives each thread its own, and an import's would strand 200 MB of freed memory."""
-    if sys.platform == "linux":
-        import ctypes
-
-        with suppress(AttributeError):  # musl has one anyway
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _open_window(library: Path, in_tray: bool = False) -> int:

@@ -16,7 +16,7 @@ from typing import IO, Any
 
 from nbcore import steps
 from nbcore.errors import HamlightError
-from nbcore.parsing import WORKER_FLAG, collect_seldom
+from nbcore.parsing import WORKER_FLAG, collect_seldom, keep_heap_small
 from nbcore.parsing.batch import ParsedBatch, Work, parse_batch
 
 _LENGTH_BYTES = 8
@@ -82,6 +82,7 @@ def _receive(pipe: IO[bytes]) -> Any:
 def serve() -> None:
     """A worker's whole life."""
     collect_seldom()
+    keep_heap_small()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     if hasattr(os, "nice"):
         os.nice(5)  # a click goes first

@@ -17,7 +17,7 @@ from nbcore.store.packing import pack, unpack
 MOST_BYTES = 3 << 20  # by `size`: about half a million words
 
 _WORDS_A_STEP = 5000
-_WORDS_AT_ONCE = 200_000  # a bound on the memory that adding up takes
+_WORDS_AT_ONCE = 100_000  # a bound on the memory that adding up takes
 _NO_WORDS = WordCounts(np.empty(0, SPELLING), np.empty((0, 4), np.int64))
 
 
