@@ -48,7 +48,7 @@ def list_messages(
                 continue
             print(
                 f"{row.id:>7}  {(row.date or '')[:10]:10}  {row.label or '-':4}  {_verdict(row)}"
-                f"  {inert(row.sender, 30)}  {inert(row.subject)}{_warned(row)}"
+                f"  {inert(row.sender, 30)}  {inert(row.subject)}{_remarks(row)}"
             )
             if text:
                 print(*(f"    {inert(line)}" for line in row.text.split("\n")), "", sep="\n")
@@ -76,7 +76,7 @@ def classify(
                 print_json(fields_of(result))
             else:
                 shown = f"{inert(result.source)}  {inert(result.subject)}"
-                print(f"{_verdict(result)}  {shown}{_warned(result)}")
+                print(f"{_verdict(result)}  {shown}{_remarks(result)}")
     if not scored:
         raise SourceError("There was no message to classify.")
 
@@ -178,8 +178,9 @@ def _verdict(score: Score) -> str:
     return f"{score.verdict:6} {chance:>6}"
 
 
-def _warned(score: Score) -> str:
-    return f"  [{', '.join(score.warnings)}]" if score.warnings else ""
+def _remarks(score: Score) -> str:
+    remarks = [*score.warnings, *([f"held: {score.held}"] if score.held else [])]
+    return f"  [{', '.join(remarks)}]" if remarks else ""
 
 
 def _only_message(path: str) -> RawMessage:

@@ -132,6 +132,12 @@ def test_the_printed_evidence_adds_up(command, trained):
     assert sum(weights) == pytest.approx(total, abs=0.02)
 
 
+def test_a_list_says_what_holds_a_verdict_back(command, library):
+    mailbag.add(library, mailbag.spam(1), "spam")
+    mailbag.add(library, mailbag.ham(1), "ham")
+    assert command("list").out.count("[held: few-labels]") == 2
+
+
 def test_check_does_not_call_a_missing_library_sound(command, tmp_path):
     outcome = command("check")
     assert (outcome.status, "no library" in outcome.err) == (1, True)
