@@ -50,6 +50,7 @@ _QT_PLUGINS = re.compile(
 )
 _UNUSED_FILES = re.compile(
     r"/translations/|opengl32sw|dist-info/(?!METADATA|entry_points)|__pycache__|\.(c|h|pxd|pxi|pyi|pyx)$"
+    r"|docs/screenshot\.png"  # only the README shows it
 )
 # Every Linux has these, and an older copy would break the libraries of a newer system.
 _FROM_THE_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s)\.so")
