@@ -73,11 +73,18 @@ class BackupFlow:
         )
 
     def _confirm_restore(self, backup: Path) -> None:
-        def report(kept: Path | None) -> None:
-            text = tr("The library that it replaced is kept as {path}").format(path=kept)
-            tell(self._window, tr("The backup is restored"), text if kept else "")
+        def job(progress: Progress) -> list[str]:
+            notes = []
+            if kept := recovery.restore(backup, self._path, progress):
+                notes.append(tr("The library that it replaced is kept as {path}").format(path=kept))
+            with Library(self._path, read_only=True) as library:
+                if library.accounts.all():
+                    notes.append(tr("Moving spam is off in each account until you turn it on."))
+            return notes
 
-        job = partial(recovery.restore, backup, self._path)
+        def report(notes: list[str]) -> None:
+            tell(self._window, tr("The backup is restored"), "\n\n".join(notes))
+
         ask(
             self._window,
             tr("Restore {name}?").format(name=backup.name),

@@ -35,6 +35,9 @@ def restore(ctx: typer.Context, file: Path) -> None:
     print(inert(f"Restored {file}."))
     if kept:
         print(inert(f"The library that it replaced is kept as {kept}."))
+    with open_to_read(ctx) as library:
+        if library.accounts.all():
+            print("Moving spam is off in each account until you turn it on.")
 
 
 def recover(ctx: typer.Context) -> None:

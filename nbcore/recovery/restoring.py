@@ -19,7 +19,7 @@ def restore(
     """Returns where the replaced library is kept, if there was one.
 
     It refuses while the library is open anywhere, since the ids on show there would come to mean
-    other messages.
+    other messages. Moving is turned off, since the backup lacks what was rescued after it.
     """
     backup, library = Path(backup), Path(library_path).resolve()
     with plain_file_errors(f"restore {backup}"):
@@ -50,6 +50,8 @@ def _copy_and_check(backup: Path, copy: Path, progress: Progress) -> None:
         with Library(copy) as restored:
             if restored.check(repair=True, progress=progress):
                 raise DamagedLibraryError
+            for account in restored.accounts.all():
+                restored.accounts.stop_moving(account.id)
     except DamagedLibraryError as error:
         # Not a DamagedLibraryError, which would offer to recover the library.
         raise LibraryError(f"The backup {backup} is damaged, so nothing was changed.") from error

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.widgets.dialogs import MessageDialog
 from nbcore import Library
+from nbcore.account_values import Server
 from tests.app import driver
 from tests.nbcore.recovery import harm
 
@@ -93,3 +94,16 @@ def test_a_file_that_is_no_library_is_named_and_left_alone(open_window, tmp_path
     assert "letter.txt" in user.sees
     assert "Recover" not in user.sees
     assert path.read_text() == "Dear Ana,"
+
+
+def test_restoring_turns_moving_off_and_says_so(open_window, path, trained, tmp_path):
+    id = trained.accounts.add(Server("account1", "bo", sign_in="thunderbird")).id
+    trained.accounts.start_moving(id, [])
+    trained.backup(tmp_path / "copy.db")
+    user = open_window(path)
+    user.choose("File", "Restore from Backup…")
+    pick_file(user, tmp_path / "copy.db")
+    user.answer("Restore")
+    assert "Moving spam is off" in user.answer("OK")
+    with Library(path) as library:
+        assert library.accounts.get(id).moving == "off"

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from nbcore import Library, recovery
+from nbcore.account_values import Server
 from nbcore.errors import CancelledError, DamagedLibraryError, LibraryError
 from nbcore.store import backups
 from tests import mailbag
@@ -145,3 +146,14 @@ def test_restoring_where_only_a_stale_log_is_left(path, backup, tmp_path):
         shutil.copy(f"{path}-wal", f"{elsewhere}-wal")
     assert recovery.restore(backup, elsewhere) is None
     assert sound_labels(elsewhere) == sound_labels(backup)
+
+
+def test_restore_turns_moving_off_and_says_so(path, hamlight, tmp_path):
+    with Library(path) as library:
+        library.backup(tmp_path / "plain.db")
+        id = library.accounts.add(Server("imap.example.org", "bo")).id
+        library.accounts.start_moving(id, [])
+        library.backup(tmp_path / "moving.db")
+    assert "Moving spam is off" in hamlight("restore", tmp_path / "moving.db").stdout
+    assert "moving off" in hamlight("account", "list").stdout
+    assert "Moving spam" not in hamlight("restore", tmp_path / "plain.db").stdout
