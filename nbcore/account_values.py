@@ -31,6 +31,13 @@ class CannotMoveError(AccountError):
     """Its mail can be read, but not moved."""
 
 
+class OvertakenError(AccountError):
+    """The folder, account or message that a pass was working on has left the library."""
+
+    def __init__(self) -> None:
+        super().__init__("The account was changed while it was being synced.")
+
+
 class PasswordError(AccountError):
     """The server refused the password. Trying it again could lock the account."""
 

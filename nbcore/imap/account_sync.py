@@ -1,11 +1,11 @@
 """One pass over an IMAP account."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import filelock
 
-from nbcore.account_values import AccountError, Server, SyncSummary
+from nbcore.account_values import AccountError, OvertakenError, Server, SyncSummary
 from nbcore.imap import fetching, moving
 from nbcore.imap.connection import Connection
 from nbcore.imap.folders import RemoteFolder, junk_among
@@ -16,6 +16,7 @@ from nbcore.operations.mirror import Mirror
 from nbcore.results import Progress, no_progress
 
 _WAIT_FOR_OTHER_PROCESS_SECONDS = 20
+_FRESH_STARTS = 3
 
 
 def list_folders(server: Server, password: str) -> list[RemoteFolder]:
@@ -29,7 +30,6 @@ def sync(
     account: int, connection: Connection, call: Call, progress: Progress = no_progress
 ) -> SyncSummary:
     """Fetch what is new, learn from the user's moves, then make Hamlight's own."""
-    current = SyncPass(account, connection, call, progress)
     # Two processes at once would each take the other's moves for interrupted ones.
     path = call(lambda library: library.path)
     lock = filelock.FileLock(Path(f"{path.resolve()}-sync-{account}"), mode=0o600)
@@ -37,21 +37,29 @@ def sync(
         held = lock.acquire(_WAIT_FOR_OTHER_PROCESS_SECONDS)
     except filelock.Timeout:
         raise AccountError("Another Hamlight is syncing this account.") from None
-    with held, closing(current.queue), plain_errors(connection.server):
+    with held, plain_errors(connection.server):
         listed, unreadable = connection.folders()
-        current.summary.skipped += unreadable
-        skipped = current.mirror(Mirror.skipped_folders)
-        folders = [
-            each for each in listed if each.role in ("inbox", "junk") or each.name not in skipped
-        ]
-        while _filter_and_fetch(current, folders):
+        summary = SyncSummary(skipped=unreadable)
+        for _ in range(_FRESH_STARTS):
+            with suppress(OvertakenError):
+                return _make_pass(SyncPass(account, connection, call, progress, summary), listed)
+        return _make_pass(SyncPass(account, connection, call, progress, summary), listed)
+
+
+def _make_pass(current: SyncPass, listed: list[RemoteFolder]) -> SyncSummary:
+    with closing(current.queue):
+        while _filter_and_fetch(current, listed):
             pass
     current.summary.waiting = current.waiting()
     return current.summary
 
 
-def _filter_and_fetch(current: SyncPass, folders: list[RemoteFolder]) -> bool:
+def _filter_and_fetch(current: SyncPass, listed: list[RemoteFolder]) -> bool:
     """Deal with the new mail and some of the older, and say whether there is more of that."""
+    skipped = current.mirror(Mirror.skipped_folders)
+    folders = [
+        each for each in listed if each.role in ("inbox", "junk") or each.name not in skipped
+    ]
     fetching.read_folders(current, folders)
     moving.finish_interrupted(current)
     _follow(current)

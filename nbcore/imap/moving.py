@@ -64,7 +64,7 @@ def _finish(
 
 def _move(sync: SyncPass, planned: Sequence[PlannedMove], source: str, target: str) -> None:
     connection = sync.connection
-    folder = sync.mirror(Mirror.folders)[source]
+    folder = sync.mirror(lambda mirror: mirror.folder(source))
     _open(sync, folder)
     # The user may have moved, deleted or answered one since its folder was read.
     asked = [each.copy.uid for each in planned]

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from nbcore.account_values import INTO_JUNK, Account, AccountError, SyncSummary
+from nbcore.account_values import INTO_JUNK, Account, AccountError, OvertakenError, SyncSummary
 from nbcore.operations import labelling, move_planning, receiving, user_moves
 from nbcore.operations.batch_writer import Arrival, Tally
 from nbcore.operations.claims import STARRED, claim_of
@@ -56,6 +56,12 @@ class Mirror:
     def folders(self) -> dict[str, StoredFolder]:
         return accounts.folders(self._db, self._id)
 
+    def folder(self, name: str) -> StoredFolder:
+        """One that the pass has started."""
+        if found := self.folders().get(name):
+            return found
+        raise OvertakenError
+
     def keep_only_folders(self, names: Sequence[str]) -> None:
         with self._core.change(Change.SOURCES):
             accounts.keep_only_folders(self._db, self._id, names)
@@ -69,7 +75,7 @@ class Mirror:
     ) -> StoredFolder:
         """Forget what was known of it. With `is_spam`, the mail in it now is taken as spam."""
         folder = StoredFolder(0, name, role, uidvalidity, uidnext * is_spam, "", uidnext, size)
-        with self._core.change(Change.SOURCES):
+        with accounts.unless_overtaken(), self._core.change(Change.SOURCES):
             return accounts.add_folder(self._db, self._id, folder)
 
     def starred_by_uid(
@@ -102,13 +108,13 @@ class Mirror:
 
     def pass_over(self, folder: StoredFolder, uid: int) -> None:
         """So that a message which cannot be taken is not asked for again."""
-        with self._core.change():
+        with accounts.unless_overtaken(), self._core.change():
             deliveries.add_copy(self._db, folder.id, uid, None, False, False)
             accounts.count_fetched(self._db, folder.id, 1)
 
     def star(self, folder: StoredFolder, uids: Iterable[int]) -> int:
         """Count the labels given."""
-        with self._core.change():
+        with accounts.unless_overtaken(), self._core.change():
             starred = deliveries.star(self._db, folder.id, uids)
             id = locations.folder_id(self._db, user_moves.folder_record(self._account, folder.name))
             return labelling.observe(self._core, {(message, id): STARRED for message in starred})
@@ -142,7 +148,8 @@ class Mirror:
 
         with self._core.change(durable=False):
             accounts.add_downloaded(self._db, self._id, downloaded)
-        yield from receiving.receive(self._core, map(arrival, mail), tally, stored, queue=queue)
+        with accounts.unless_overtaken():
+            yield from receiving.receive(self._core, map(arrival, mail), tally, stored, queue=queue)
         summary.arrived += tally.added
         summary.skipped += tally.summary.skipped
 
@@ -200,7 +207,7 @@ class Mirror:
 
     def intend(self, batch: Sequence[Move]) -> None:
         ids = [move.delivery for move in batch]
-        with self._core.change():
+        with accounts.unless_overtaken(), self._core.change():
             if deliveries.any_moved_by_twin(self._db, ids, batch[0].reason in INTO_JUNK):
                 raise AccountError("Another account has just moved this mail.")
             deliveries.forget_twins_sides(self._db, ids)

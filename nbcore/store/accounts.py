@@ -1,11 +1,22 @@
 """IMAP accounts and their folders. Passwords are never stored."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple
 from typing import NamedTuple
 
-from nbcore.account_values import Account, AccountError, AccountState, FolderChoice, Moving, Server
+import apsw
+
+from nbcore.account_values import (
+    Account,
+    AccountError,
+    AccountState,
+    FolderChoice,
+    Moving,
+    OvertakenError,
+    Server,
+)
 from nbcore.sources import Role
 from nbcore.store.database import Database, as_json
 
@@ -54,6 +65,17 @@ class StoredFolder(NamedTuple):
     signature: str
     backlog_below: int
     waiting: int
+
+
+@contextmanager
+def unless_overtaken() -> Iterator[None]:
+    """For writes that refer to rows read earlier, which any process may have deleted since."""
+    try:
+        yield
+    except apsw.ConstraintError as error:
+        if error.extendedresult == apsw.SQLITE_CONSTRAINT_FOREIGNKEY:
+            raise OvertakenError from error
+        raise
 
 
 def load(db: Database) -> list[Account]:
@@ -121,7 +143,8 @@ def add_downloaded(db: Database, account: int, size: int) -> None:
 
 
 def choices(db: Database, account: int) -> dict[str, FolderChoice]:
-    return dict(json.loads(db.value("SELECT choices FROM accounts WHERE id = ?", [account])))
+    chosen = db.value("SELECT choices FROM accounts WHERE id = ?", [account])
+    return dict(json.loads(chosen or "{}"))
 
 
 def set_choices(db: Database, account: int, chosen: Mapping[str, FolderChoice]) -> None:

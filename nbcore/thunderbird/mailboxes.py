@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from nbcore import steps
-from nbcore.account_values import AccountError
+from nbcore.account_values import AccountError, OvertakenError
 from nbcore.library import Library
 from nbcore.results import Label
 from nbcore.sources import Role
@@ -54,6 +54,9 @@ class Mailboxes:
             trouble = None
             try:
                 has_more |= self._sync(reader)
+            except OvertakenError:
+                self.find_folders()
+                return True
             except (AccountError, CommandError) as error:
                 trouble = error if isinstance(error, AccountError) else AccountError(str(error))
             self.library.accounts.note_attempt(reader.account.id, trouble)

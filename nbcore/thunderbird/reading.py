@@ -34,7 +34,7 @@ class Reader:
         return self.library.accounts.mirror(self.account.id)
 
     def stored(self, listing: Listing) -> StoredFolder:
-        return self.mirror.folders()[listing.name]
+        return self.mirror.folder(listing.name)
 
     def with_role(self, role: str) -> list[Listing]:
         return [each for each in self.listings.values() if each.role == role]

@@ -237,6 +237,16 @@ def test_an_account_that_is_removed_starts_afresh_with_moving_off(moving):
     assert moving.subjects("Inbox") == ["a"]
 
 
+def test_a_folder_that_is_chosen_by_a_command_meanwhile_stops_nothing(moving):
+    moving.put(ham("filed"), "Kept")
+    moving.ask("Learn", {"Kept": "ham"})
+    (kept,) = (name for name in moving.library.accounts.folders(1) if "Kept" in name)
+    moving.library.accounts.choose_folders(1, {kept: "ham"})
+    moving.arrive(spam("a"))
+    moving.settle()
+    assert moving.subjects("Junk") == ["a"]
+
+
 class Twin:
     """The same mailbox as an IMAP account."""
 
