@@ -59,7 +59,7 @@ def _download(sync: SyncPass, folder: StoredFolder, batch: list[Summary]) -> Non
                 stamped=each.moved or is_stamped(fetched.message.raw),
             )
             sums = fetched.route, fetched.header_checksum
-            mail.append(Fetched(message, *sums, each.uid, each.fingerprint, each.seen))
+            mail.append(Fetched(message, *sums, each.uid, each.fingerprint, each.seen, each.moved))
         elif each.uid in whole and each.uid not in bodies:
             sync.skip(Skipped(source, "the server did not send it"))
         else:

@@ -33,7 +33,10 @@ def list_present(
         newest = max(known[-1] + 1 if known else 1, folder.backlog_below)
         for low in (newest, *known[-_RECENT : 1 - _RECENT]):
             present = {uid for uid in known if uid < low} - deleted
-            present |= connection.search(f"UID {low}:* UNDELETED")
+            # Older mail that was undeleted needs a whole listing, so it must not add up here.
+            # The search can give some whatever `low` is: "low:*" always covers the last message.
+            found = connection.search(f"UID {low}:* UNDELETED")
+            present |= found.intersection(known) | {u for u in found if u >= folder.backlog_below}
             if len(present) + len(deleted) + folder.waiting == state.messages:
                 return Listing(present, False)
     return Listing(connection.search("UNDELETED"), True)

@@ -17,7 +17,7 @@ from nbcore.account_values import (
     Workload,
     asks_for_less,
 )
-from nbcore.operations import move_planning
+from nbcore.operations import move_planning, user_moves
 from nbcore.operations.core import Core
 from nbcore.operations.mirror import Mirror
 from nbcore.results import AccountFolder, Change, Row
@@ -87,7 +87,7 @@ class Accounts:
             accounts.set_choices(db, id, old | dict(chosen))
             # Forgetting one has its mail looked at again.
             newly_ham = {name for name in chosen if chosen[name] == "ham" != old.get(name)}
-            accounts.keep_only_folders(db, id, list(known.keys() - newly_ham))
+            user_moves.forget_folders(db, id, newly_ham)
 
     def folder_views(self) -> list[AccountFolder]:
         """Every account's folders, each with an id to give to `Library.ids`."""

@@ -42,6 +42,7 @@ class Fetched(NamedTuple):
     uid: int = 0
     fingerprint: str = ""
     seen: bool = False
+    moved: bool = False  # it bears the keyword of Hamlight's moves
 
 
 class Mirror:
@@ -64,7 +65,7 @@ class Mirror:
 
     def keep_only_folders(self, names: Sequence[str]) -> None:
         with self._core.change(Change.SOURCES):
-            accounts.keep_only_folders(self._db, self._id, names)
+            user_moves.forget_folders(self._db, self._id, self.folders().keys() - names)
 
     def skipped_folders(self) -> set[str]:
         choices = accounts.choices(self._db, self._id)
@@ -76,6 +77,7 @@ class Mirror:
         """Forget what was known of it. With `is_spam`, the mail in it now is taken as spam."""
         folder = StoredFolder(0, name, role, uidvalidity, uidnext * is_spam, "", uidnext, size)
         with accounts.unless_overtaken(), self._core.change(Change.SOURCES):
+            user_moves.forget_folders(self._db, self._id, [name])
             return accounts.add_folder(self._db, self._id, folder)
 
     def starred_by_uid(
@@ -167,8 +169,8 @@ class Mirror:
                 verdict, approved = (None, -is_moving) if is_old else (verdicts.get(id), 0)
                 facts = each.route, each.fingerprint, each.header_checksum, verdict, approved
                 delivery = deliveries.put(db, self._id, Delivery(id, *facts))
-                if is_old:  # it may have been there all along, so it is no rescue
-                    deliveries.forget_side(db, delivery)
+                if is_inbox:
+                    user_moves.found_in_inbox(db, delivery, is_old, each.moved)
             deliveries.add_copy(
                 db, folder.id, each.uid, delivery, bool(each.message.flag), each.seen
             )

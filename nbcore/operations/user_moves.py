@@ -1,10 +1,13 @@
 """Learns from what the user moved in another program, by comparing where mail was and is."""
 
+from collections.abc import Collection
+
 from nbcore.account_values import Account
 from nbcore.operations import labelling
 from nbcore.operations.claims import IN_JUNK, RESCUED, Claim
 from nbcore.operations.core import Core
-from nbcore.store import deliveries, identities, locations
+from nbcore.store import accounts, deliveries, identities, locations
+from nbcore.store.database import Database
 from nbcore.store.deliveries import Side, Unsettled
 from nbcore.store.locations import FolderRecord
 from nbcore.training.solver import FEW_LABELS
@@ -40,6 +43,33 @@ def follow_some(core: Core, account: Account) -> int | None:
             deliveries.stop_ageing(db, [each.id for each in gone if not _is_by_hand(each, account)])
         deliveries.settle(db, [(_side_now(each), each.id) for each in changed])
     return labelled
+
+
+def found_in_inbox(db: Database, delivery: int, is_old: bool, was_moved: bool) -> None:
+    """Inside a transaction. What may be a rescue stays in the inbox, though it gives no label."""
+    past = deliveries.past(db, delivery)
+    # An older copy may have been there all along, unless it was seen to leave and Junk has none.
+    is_in_doubt = is_old and not past.has_come_back
+    if is_in_doubt:
+        deliveries.forget_sides(db, [delivery])
+    # The add-on gives the keyword to spam that it has only marked, and follows its own moves.
+    has_been_in_junk = past.junked_elsewhere or (was_moved and not past.has_twin)
+    if has_been_in_junk or (is_in_doubt and past.side == "junk"):
+        identities.add_rescued(db, [past.message])
+
+
+def forget_folders(db: Database, account: int, names: Collection[str]) -> None:
+    """Inside a transaction. Their copies go from the record, which must not look like a move."""
+    for name, folder in accounts.folders(db, account).items():
+        if name not in names:
+            continue
+        if folder.role == "junk":
+            half_rescued = deliveries.on_both_sides(db, folder.id)
+            identities.add_rescued(db, deliveries.messages_of(db, half_rescued))
+            deliveries.forget_sides(db, half_rescued)
+        else:
+            deliveries.forget_sides(db, deliveries.not_yet_junked(db, folder.id))
+        accounts.remove_folder(db, folder.id)
 
 
 def folder_record(account: Account, name: str) -> FolderRecord:

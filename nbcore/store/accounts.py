@@ -1,7 +1,7 @@
 """IMAP accounts and their folders. Passwords are never stored."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import astuple
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from nbcore.account_values import (
     Server,
 )
 from nbcore.sources import Role
-from nbcore.store.database import Database, as_json
+from nbcore.store.database import Database
 
 SCHEMA = """
 CREATE TABLE accounts (
@@ -157,17 +157,13 @@ def folders(db: Database, account: int) -> dict[str, StoredFolder]:
 
 
 def add_folder(db: Database, account: int, folder: StoredFolder) -> StoredFolder:
-    """Start afresh on a folder, forgetting whatever was known of it. It gets a new id."""
-    db.execute("DELETE FROM remote_folders WHERE account = ? AND name = ?", [account, folder.name])
     sql = f"""INSERT INTO remote_folders (account, {", ".join(StoredFolder._fields[1:])})
               VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
     return folder._replace(id=db.value(sql, [account, *folder[1:]]))
 
 
-def keep_only_folders(db: Database, account: int, names: Sequence[str]) -> None:
-    sql = """DELETE FROM remote_folders
-             WHERE account = ? AND name NOT IN (SELECT value FROM json_each(?))"""
-    db.execute(sql, [account, as_json(names)])
+def remove_folder(db: Database, folder: int) -> None:
+    db.execute("DELETE FROM remote_folders WHERE id = ?", [folder])
 
 
 def set_listed(db: Database, folder: int, signature: str, waiting: int) -> None:

@@ -55,6 +55,10 @@ _TWINS = """SELECT twin.id FROM deliveries twin JOIN accounts a ON a.id = twin.a
 # Whether the latest move of either record was the twin's, and went into Junk (1) or out of it (0).
 _TWIN_MOVED = f"""(SELECT iif(m.delivery = d.id, NULL, reason IN ('label', 'verdict')) FROM moves m
     WHERE m.delivery IN (SELECT d.id UNION ALL {_TWINS}) ORDER BY m.id DESC LIMIT 1)"""
+# Whether a folder with some role holds delivery `d`.
+_IS_IN = """EXISTS (SELECT 1 FROM remote_copies c JOIN remote_folders t ON t.id = c.folder
+    WHERE c.delivery = d.id AND t.role = {})"""
+_IN_INBOX, _IN_JUNK = _IS_IN.format("'inbox'"), _IS_IN.format("'junk'")
 _NEVER = 1 << 62
 
 Side = Literal["inbox", "junk", "other"]
@@ -76,6 +80,16 @@ class Unsettled(NamedTuple):
     first_seen: int
     folders: dict[str, str]  # the name of a folder of each role that holds it now
     was_read: bool
+
+
+class Past(NamedTuple):
+    """What is on record of a delivery that has turned up in the inbox."""
+
+    message: int
+    side: Side | None
+    has_come_back: bool  # it was seen to go from the inbox to Junk, which no longer holds it
+    junked_elsewhere: bool  # by the same route, it was last in another account's Junk
+    has_twin: bool
 
 
 class RemoteCopy(NamedTuple):
@@ -165,8 +179,40 @@ def put_in(db: Database, side: Side | None, ids: Iterable[int]) -> None:
     db.execute(sql, [side, as_json(ids)])
 
 
-def forget_side(db: Database, id: int) -> None:
-    db.execute("UPDATE deliveries SET side = NULL WHERE id = ?", [id])
+def past(db: Database, id: int) -> Past:
+    sql = f"""SELECT message, side,
+                  side IS 'junk' AND NOT {_IN_JUNK} AND (
+                      EXISTS (SELECT 1 FROM moves WHERE delivery = d.id AND state != 'intended')
+                      OR EXISTS (
+                          SELECT 1 FROM locations l CROSS JOIN folders f ON f.id = l.folder
+                          WHERE l.message = d.message AND f.account = d.account
+                              AND sign > 0 AND is_later)),
+                  route AND EXISTS (
+                      SELECT 1 FROM deliveries o WHERE o.message = d.message AND o.route = d.route
+                          AND o.side = 'junk' AND o.id != d.id AND o.id NOT IN ({_TWINS})),
+                  EXISTS ({_TWINS})
+              FROM deliveries d WHERE id = ?"""
+    return Past(*db.rows(sql, [id])[0])
+
+
+def on_both_sides(db: Database, junk: int) -> list[int]:
+    """Those in this Junk folder that were there first, and are known to be in the inbox too."""
+    return _in_folder(db, junk, f"side = 'junk' AND NOT unsettled AND {_IN_INBOX}")
+
+
+def not_yet_junked(db: Database, folder: int) -> list[int]:
+    """Those in this folder that would seem to have gone to Junk, were they only there."""
+    return _in_folder(db, folder, "side IN ('inbox', 'other')")
+
+
+def _in_folder(db: Database, folder: int, condition: str) -> list[int]:
+    sql = f"""SELECT d.id FROM remote_copies CROSS JOIN deliveries d ON d.id = delivery
+              WHERE folder = ? AND {condition}"""
+    return [id for (id,) in db.rows(sql, [folder])]
+
+
+def forget_sides(db: Database, ids: Iterable[int]) -> None:
+    db.execute(f"UPDATE deliveries SET side = NULL WHERE id {AMONG}", [as_json(ids)])
 
 
 def forget_twins_sides(db: Database, ids: Iterable[int]) -> None:
@@ -227,9 +273,7 @@ def _copies(
     """One that is at its target already is left alone: moving it would make a duplicate there."""
     sql = f"""SELECT name, uid, delivery, message, approved FROM {tables}
               WHERE folder = f.id AND delivery = d.id AND f.account = ? AND role = ?
-                  AND NOT EXISTS (
-                      SELECT 1 FROM remote_copies c JOIN remote_folders t ON t.id = c.folder
-                      WHERE c.delivery = d.id AND t.role = ?)
+                  AND NOT {_IS_IN.format("?")}
                   AND {_TWIN_MOVED} IS NOT (role = 'inbox') AND {condition}
               ORDER BY name, delivery"""
     return [RemoteCopy(*row) for row in db.rows(sql, arguments)]

@@ -257,10 +257,10 @@ class Twin:
         start = self.mirror.start_folder
         self.folders = {role: start(role, role, 1, 1, 0, False) for role in ("inbox", "junk")}
 
-    def sees(self, raw, role):
+    def sees(self, raw, role, tagged=False):
         for folder in self.folders.values():
             self.mirror.drop(folder, [1])
-        fetched = Fetched(RawMessage(raw, role, role), route_of(raw), 0, 1, seen=True)
+        fetched = Fetched(RawMessage(raw, role, role), route_of(raw), 0, 1, seen=True, moved=tagged)
         steps.run(self.mirror.store(self.folders[role], [fetched], 0, SyncSummary()))
         self.mirror.follow_some()
 
@@ -278,6 +278,13 @@ def test_mail_that_an_imap_account_is_moving_is_left_to_it(moving):
     moving.arrive(spam("a"))
     assert "move" not in moving.commands
     assert [row.subject for row in moving.library.messages()].count("a") == 1
+
+
+def test_an_imap_account_does_not_take_the_addons_tag_for_a_rescue(bird):
+    twin = Twin(bird.library)
+    bird.arrive(spam("a"))
+    twin.sees(spam("a"), "inbox", tagged=True)
+    assert len(twin.planned()) == 1
 
 
 def test_an_imap_account_neither_repeats_the_addons_moves_nor_learns_from_them(moving):
