@@ -73,7 +73,7 @@ def unless_overtaken() -> Iterator[None]:
     try:
         yield
     except apsw.ConstraintError as error:
-        if error.extendedresult == apsw.SQLITE_CONSTRAINT_FOREIGNKEY:
+        if getattr(error, "extendedresult", None) == apsw.SQLITE_CONSTRAINT_FOREIGNKEY:
             raise OvertakenError from error
         raise
 
