@@ -153,7 +153,7 @@ class Accounts:
         lines = moves.log(self._db, self.get(id).id, message, limit)
         rows = {row.id: row for row in self._rows(line[2] for line in lines)}
         return [
-            LoggedMove(move, time, rows[moved], reason, target, rule, bool(undoable))
+            LoggedMove(move, time, rows[moved], reason, target, rule or None, bool(undoable))
             for move, time, moved, reason, target, rule, undoable in lines
             if moved in rows
         ]

@@ -10,7 +10,15 @@ from nbcore.operations.claims import Claim, allowed, resolve
 from nbcore.operations.core import Core
 from nbcore.results import Action, ActionKind, Change, Label, MarkPreview, Progress
 from nbcore.state.labels import SIGNS, LabelState, Rank
-from nbcore.store import journal, locations, messages, predictions, senders, waiting_words
+from nbcore.store import (
+    deliveries,
+    journal,
+    locations,
+    messages,
+    predictions,
+    senders,
+    waiting_words,
+)
 from nbcore.store.locations import LocationRecord
 from nbcore.training.solver import FEW_LABELS
 
@@ -21,6 +29,9 @@ def mark(core: Core, ids: Iterable[int], label: Label | None, progress: Progress
         if label and len(ids) <= FEW_LABELS:
             _record_predictions(core, [id for id in ids if not labels.sign[id]])
         core.scores.clicked += ids
+        # Even where the label stays as it is, the click asks for the message back from Junk.
+        if label == "ham" and deliveries.release(core.db, ids):
+            core.state.invalidate(Change.LABELS)
         click = Claim(SIGNS[label], Rank.CLICK)
         # Clearing a label that is not there must not bar later imports from giving one.
         ids = [id for id in ids if label or labels.sign[id]]
@@ -29,9 +40,9 @@ def mark(core: Core, ids: Iterable[int], label: Label | None, progress: Progress
 
 def preview_mark(core: Core, ids: Iterable[int], label: Label | None) -> MarkPreview:
     with core.state.snapshot():
-        signs = core.state.labels.sign
-        changed = [id for id in core.existing(ids) if signs[id] != SIGNS[label]]
-        moved = move_planning.count_after_mark(core, changed, label)
+        ids, signs = core.existing(ids), core.state.labels.sign
+        changed = [id for id in ids if signs[id] != SIGNS[label]]
+        moved = move_planning.count_after_mark(core, ids if label == "ham" else changed, label)
         return MarkPreview(len(changed), int(np.count_nonzero(signs[changed])), moved)
 
 

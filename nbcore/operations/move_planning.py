@@ -59,7 +59,7 @@ def count_after_mark(core: Core, ids: Sequence[int], label: Label | None) -> int
         if label == "spam":
             copies += deliveries.movable(db, account.id, ids) if account.moving != "off" else []
         else:
-            in_junk = deliveries.returnable(db, account.id, ids)
+            in_junk = deliveries.returnable(db, account.id, ids, held_too=label == "ham")
             ours = moves.still_in_junk(db, [copy.delivery for copy in in_junk])
             fetches_any = label == "ham" and account.moving != "off"
             copies += [copy for copy in in_junk if fetches_any or copy.delivery in ours]
@@ -77,12 +77,13 @@ def _into_junk(core: Core, account: int, among: Sequence[int] | None) -> list[Pl
     )
     # The view goes by cached scores, which a click may have overtaken.
     spam = _spam_among(core, {copy.message for copy in copies})
+    own = deliveries.own_mail(core.db, [copy.delivery for copy in copies])
     return [
         PlannedMove(copy, "label")
         if row.origin == "click"
-        else PlannedMove(copy, "verdict", None if row.label else row.rule)
+        else PlannedMove(copy, "verdict", moves.BY_LABEL if row.label else row.rule)
         for copy in copies
-        if (row := spam.get(copy.message))
+        if (row := spam.get(copy.message)) and (row.origin == "click" or copy.delivery not in own)
     ]
 
 
@@ -91,6 +92,8 @@ def _out_of_junk(
 ) -> list[PlannedMove]:
     copies, labels = deliveries.returnable(core.db, account, among), core.state.labels
     ours = moves.still_in_junk(core.db, [copy.delivery for copy in copies])
+    # A copy to oneself may arrive, and be moved, before the mail program has saved one in Sent.
+    own = deliveries.own_mail(core.db, [id for id, (why, _) in ours.items() if why == "verdict"])
     planned = []
     for copy in copies:
         why, recalled = ours.get(copy.delivery, (None, False))
@@ -101,6 +104,8 @@ def _out_of_junk(
             planned.append(PlannedMove(copy, "ham"))
         elif not sign and why == "label" and not _spam_among(core, [copy.message]):
             planned.append(PlannedMove(copy, "unlabelled"))
+        elif not sign and copy.delivery in own:
+            planned.append(PlannedMove(copy, "undo"))
     return planned
 
 

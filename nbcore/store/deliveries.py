@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from nbcore.results import Verdict
 from nbcore.store.database import AMONG, Database, as_json
+from nbcore.store.messages import MessageFlag
 
 SCHEMA = """
 -- One arrival of a message in an account. It keeps its row as it goes from folder to folder,
@@ -237,6 +238,12 @@ def set_held(db: Database, ids: Iterable[int], held: bool) -> None:
     db.execute(f"UPDATE deliveries SET held = ? WHERE id {AMONG}", [held, as_json(ids)])
 
 
+def release(db: Database, messages: Iterable[int]) -> bool:
+    """Whether any delivery of these messages was held."""
+    sql = f"UPDATE deliveries SET held = 0 WHERE held AND message {AMONG} RETURNING id"
+    return bool(db.rows(sql, [as_json(messages)]))
+
+
 def held(db: Database, account: int) -> dict[int, int]:
     """The message of each delivery that is held."""
     return dict(db.rows("SELECT id, message FROM deliveries WHERE held AND account = ?", [account]))
@@ -252,6 +259,19 @@ def folders_holding(db: Database, delivery: int) -> set[str]:
     return {name for (name,) in db.rows(sql, [delivery])}
 
 
+def own_mail(db: Database, ids: Iterable[int]) -> set[int]:
+    """Those that the user wrote.
+
+    Being in Sent is not enough, since some servers show forged mail there. But no sender can star
+    a message, or deliver a copy that has no Received header, and so a route of 0.
+    """
+    sql = f"""SELECT d.id FROM deliveries d CROSS JOIN messages m ON m.id = d.message
+              WHERE d.id {AMONG} AND flags & {MessageFlag.OUTGOING.value} AND (
+                  EXISTS (SELECT 1 FROM deliveries WHERE message = m.id AND route = 0)
+                  OR EXISTS (SELECT 1 FROM remote_copies WHERE delivery = d.id AND starred))"""
+    return {id for (id,) in db.rows(sql, [as_json(ids)])}
+
+
 def movable(db: Database, account: int, messages: Sequence[int]) -> list[RemoteCopy]:
     """The inbox's copies of these messages, unless the user rescued them."""
     condition = f"""side = 'inbox' AND message {AMONG} AND NOT EXISTS (
@@ -259,12 +279,15 @@ def movable(db: Database, account: int, messages: Sequence[int]) -> list[RemoteC
     return _copies(db, _BY_MESSAGE, [account, "inbox", "junk", as_json(messages)], condition)
 
 
-def returnable(db: Database, account: int, messages: Sequence[int] | None) -> list[RemoteCopy]:
+def returnable(
+    db: Database, account: int, messages: Sequence[int] | None, held_too: bool = False
+) -> list[RemoteCopy]:
     """Junk's copies of these messages, or of all."""
+    free = "TRUE" if held_too else "NOT held"
     if messages is None:
-        return _copies(db, _BY_FOLDER, [account, "junk", "inbox"], "NOT held")
+        return _copies(db, _BY_FOLDER, [account, "junk", "inbox"], free)
     arguments = [account, "junk", "inbox", as_json(messages)]
-    return _copies(db, _BY_MESSAGE, arguments, f"NOT held AND message {AMONG}")
+    return _copies(db, _BY_MESSAGE, arguments, f"{free} AND message {AMONG}")
 
 
 def _copies(

@@ -26,6 +26,9 @@ CREATE INDEX moves_by_delivery ON moves (delivery);
 CREATE INDEX moves_by_state ON moves (account, state);
 """
 
+# In place of a rule: the "verdict" was a spam label that is no click.
+BY_LABEL = ""
+
 _IS_LATEST = "moves.id = (SELECT max(id) FROM moves later WHERE later.delivery = moves.delivery)"
 _STILL_IN_JUNK = f"""reason IN ('label', 'verdict') AND {_IS_LATEST} AND EXISTS (
     SELECT 1 FROM remote_copies c JOIN remote_folders f ON f.id = c.folder
@@ -64,10 +67,13 @@ def abandon(db: Database, deliveries: Iterable[int]) -> None:
 
 
 def still_in_junk(db: Database, deliveries: Iterable[int]) -> dict[int, tuple[Reason, bool]]:
-    """For each that is in Junk by Hamlight's doing: why, and whether it is recalled."""
-    sql = f"""SELECT delivery, reason, state = 'recalled' FROM moves
+    """For each that is in Junk by Hamlight's doing: why, and whether it is recalled.
+
+    Here the reason is "label" for a label of any origin.
+    """
+    sql = f"""SELECT delivery, iif(rule = ?, 'label', reason), state = 'recalled' FROM moves
               WHERE delivery {AMONG} AND state != 'intended' AND {_STILL_IN_JUNK}"""
-    rows = db.rows(sql, [as_json(deliveries)])
+    rows = db.rows(sql, [BY_LABEL, as_json(deliveries)])
     return {delivery: (why, recalled) for delivery, why, recalled in rows}
 
 
