@@ -14,6 +14,8 @@ _QUOTED_DOMAIN = re.compile(r'"(?:[^"]*@)?([\w.-]++)"')
 _RESULT = re.compile(r"\s*+(spf|dkim|dmarc|compauth)(?:/\d)?\s*+=\s*+(\w++)")
 _DOMAIN = re.compile(r"\s(?:header\.(?:d|i|from)|smtp\.mail(?:from)?)\s*+=\s*+(\S++)")
 _STRICT_POLICY = re.compile(rb"\b(?:p|action|policy)=(?:o?reject|quarantine)")
+# The name that a relay greets with says nothing of From, so its check is for no sender's site.
+_RELAY = "."
 _PASSES = ("pass", "bestguesspass")
 
 
@@ -98,8 +100,9 @@ def _read(value: bytes) -> tuple[str, list[Check]]:
     for clause in clauses:
         if found := _RESULT.match(clause):
             named = _DOMAIN.search(clause)
-            domain = named[1].rpartition("@")[2] if named else ""
-            checks.append(Check(found[1], found[2], site(domain)))
+            at = site(named[1].rpartition("@")[2]) if named else ""
+            is_relays = not at and found[1] == "spf" and "helo" in clause
+            checks.append(Check(found[1], found[2], _RELAY if is_relays else at))
     return site(server), checks
 
 

@@ -28,7 +28,10 @@ _LURE = re.compile(
     r"|verif(?:y|ication))s?"
 )
 # A firm often has its name under several of these. The rest are cheap, or one key from "com".
-_ORDINARY_ENDING = re.compile(r"com|net|org|edu|gov|\w+\.\w\w|(?!c[cfmo]|g[aq]|ml|om|pw|tk|ws)\w\w")
+_ORDINARY_ENDING = re.compile(
+    r"com|net|org|\w+\.\w\w|(?!c[cfmo]|g[aq]|ml|om|pw|tk|ws)\w\w"
+    r"|aero|bank|coop|edu|gov|insurance|int|jobs|mil|museum|pharmacy|post"  # not open to all
+)
 _SHORTEST_NAME, _SHORTEST_MISSPELLED = 4, 6
 
 

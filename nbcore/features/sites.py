@@ -12,6 +12,15 @@ _HOST_IN_URL = re.compile(r"\s*[a-z][a-z0-9+.-]{1,15}:[/\\]{2}(?:[^/\\?#]*@)?([^
 _HOST_IN_HEADER = re.compile(rb"(?:@|://)([\w.\x80-\xff-]++)")
 _NAMED_DOMAIN = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}(?![\w@-])")
 _FILE_ENDING = re.compile("csv|docx?|gif|html?|ics|jpe?g|js|mp[34]|pdf|php|png|pptx?|txt|xlsx?")
+_BARE_NAME = re.compile(r"(?!www\.)[\w.-]+\.([a-z]++)")
+# Top-level domains that more often end a file's name, and those that only examples use.
+_ALSO_FILE_ENDINGS = ("java", "md", "mov", "py", "sh", "zip")
+_RESERVED_ENDINGS = ("example", "test")
+_SAME_PROVIDER = {
+    "googlemail.com": "gmail.com",
+    **dict.fromkeys(("mac.com", "me.com"), "icloud.com"),
+    **dict.fromkeys(("pm.me", "protonmail.com"), "proton.me"),
+}
 _FREE_MAIL = re.compile(
     r"""
     (aol | gmx | hotmail | live | outlook | yahoo | yandex) \. (com | net | (com?\.)? [a-z]{2})
@@ -61,6 +70,22 @@ def host_of(url: str) -> str:
 def is_free_mail(site: str) -> bool:
     """Whether anyone can have an address there."""
     return bool(_FREE_MAIL.fullmatch(site))
+
+
+def free_mailbox(address: str) -> str:
+    """The same for all the spellings that a free mail provider delivers to one person."""
+    name, _, domain = address.rpartition("@")
+    name, domain = name.partition("+")[0], _SAME_PROVIDER.get(domain, domain)
+    return f"{name.replace('.', '') if domain == 'gmail.com' else name}@{domain}"
+
+
+def is_file_name(text: str) -> bool:
+    """Whether a reader would take it for a file, as "photos.zip", and not for a site."""
+    bare = _BARE_NAME.fullmatch(text.strip().lower())
+    if not bare or bare[1] in _RESERVED_ENDINGS:
+        return False
+    suffix = _suffixes(False).publicsuffix(bare[0], accept_unknown=False)
+    return suffix is None or suffix in _ALSO_FILE_ENDINGS
 
 
 def domains_in(text: str) -> list[str]:

@@ -17,7 +17,7 @@ from nbcore.features.signals import signals
 from nbcore.features.tokens import Positions, Tokens, has_tokens, scramble
 
 # Raise this when parsing or features change: libraries then parse their mail again, and relearn.
-FEATURES_VERSION = 2
+FEATURES_VERSION = 3
 
 SUBJECT_CHARACTERS = 300
 TEXT_GRAMS_READ = 800  # from the start

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from nbcore.features.authentication import Authentication
 from nbcore.features.disguises import Imitations, is_disguised
 from nbcore.features.provenance import Provenance
-from nbcore.features.sites import ADDRESS, domains_in, is_free_mail, site
+from nbcore.features.sites import (
+    ADDRESS,
+    domains_in,
+    free_mailbox,
+    is_file_name,
+    is_free_mail,
+    site,
+)
 from nbcore.mail import Link
 from nbcore.results import WarningCode
 
@@ -44,7 +51,9 @@ def own_warnings(mail: Provenance) -> Iterator[WarningCode]:
 
 def _diverts_replies(mail: Provenance) -> bool:
     found = ADDRESS.search(mail.head.first(b"reply-to")[:500].decode(errors="replace"))
-    if not found or not is_free_mail(site(found[1])) or found[0] == mail.address:
+    if not found or not is_free_mail(site(found[1])):
+        return False
+    if free_mailbox(found[0]) == free_mailbox(mail.address):
         return False
     # A small business mails through a service, which must offer a way to unsubscribe.
     is_newsletter = b"list-unsubscribe" in mail.head
@@ -55,7 +64,7 @@ def _diverts_replies(mail: Provenance) -> bool:
 def _deceives(mail: Provenance, link: Link, host: str) -> bool:
     """A link that shows one address and leads to another, and is no click tracking."""
     text = mail.text_of(link)
-    if not _ONLY_AN_ADDRESS.fullmatch(text):
+    if not _ONLY_AN_ADDRESS.fullmatch(text) or is_file_name(text):
         return False
     shown = site(domains_in(text)[0])
     is_numeric = host[-1:].isdigit() or host.startswith("[")

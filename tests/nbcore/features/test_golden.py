@@ -19,7 +19,7 @@ MAIL = MESSAGES | {
     "checked": CHECKED + HEAD + part("text/html", PAGE),
     "long": HEAD + b"\n" + b" ".join(b"word%d" % number for number in range(1000)),
 }
-VERSION = 2
+VERSION = 3
 CHECKSUMS = {
     "plain": "9b42502e",
     "bare": "80dbe2e1",
