@@ -8,13 +8,25 @@ from nbcore.mail.html.elements import names
 from nbcore.mail.html.values import NUMBER, read_colour
 
 UNKNOWN: Final = "unknown"
-_SHORTHANDS: Final = names("background font margin")
-_PROPERTIES: Final = _SHORTHANDS | names(
-    "background-clip background-color background-image box-shadow clip clip-path color direction "
-    "display filter font-size height left margin-left margin-top max-height max-width "
-    "mix-blend-mode opacity overflow overflow-x overflow-y padding-bottom padding-top position "
-    "right text-fill-color text-indent text-shadow text-stroke text-stroke-color top transform "
+IN_DOUBT: Final = "perhaps-"  # before the name of a property, in a rule that may not apply
+_SHORTHANDS: Final = names("background font margin padding")
+_PREFIXED: Final = names(
+    "background-clip box-shadow clip-path filter opacity text-fill-color text-stroke "
+    "text-stroke-color transform"
+)
+_PLAIN: Final = names(
+    "background-color background-image clip color direction display float font-size height left "
+    "margin-left margin-top max-height max-width min-height min-width mix-blend-mode overflow "
+    "overflow-x overflow-y padding-bottom padding-top position right text-indent text-shadow top "
     "unicode-bidi visibility white-space width"
+)
+_PROPERTIES: Final = {name: name for name in _SHORTHANDS | _PREFIXED | _PLAIN} | {
+    f"-webkit-{name}": name for name in _PREFIXED
+}
+# A browser skips a value with none of these in it, so an earlier `none` stands.
+_MAY_BE_A_DISPLAY: Final = re.compile(
+    r"none|block|inline|table|flex|grid|flow|list-item|contents|ruby|run-in|math|^-|\("
+    r"|inherit|initial|unset|revert"
 )
 _COMMENT: Final = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _STRING: Final = re.compile(r"""'[^'\n]*+'|"[^"\n]*+\"""")
@@ -32,6 +44,14 @@ def without_comments(css: str) -> str:
 
 def read_declarations(css: str) -> dict[str, str]:
     """The winning value of each property, in lower case, with shorthands spelt out."""
+    usual, important = by_priority(css)
+    if important:
+        usual.update(important)
+    return usual
+
+
+def by_priority(css: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The usual declarations, and the important ones."""
     css = without_comments(css.lower())
     if '"' in css or "'" in css:
         css = _STRING.sub("''", css)
@@ -41,8 +61,7 @@ def read_declarations(css: str) -> dict[str, str]:
     important: dict[str, str] = {}
     for declaration in css.split(";"):
         name, _, value = declaration.partition(":")
-        name = name.strip().removeprefix("-webkit-")
-        if name not in _PROPERTIES:
+        if not (name := _PROPERTIES.get(name.strip(), "")):
             continue
         found = usual
         if "!" in value:
@@ -52,11 +71,9 @@ def read_declarations(css: str) -> dict[str, str]:
             continue
         if name in _SHORTHANDS:
             found.update(_spelt_out(name, value))
-        else:
+        elif name != "display" or _MAY_BE_A_DISPLAY.search(value):
             found[name] = value
-    if important:
-        usual.update(important)
-    return usual
+    return usual, important
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -75,4 +92,6 @@ def _spelt_out(name: str, value: str) -> dict[str, str]:
         size = _FONT_SIZE.search(value)
         return {"font-size": size[0]} if size else {}
     sides = value.split()
+    if name == "padding":
+        return {"padding-bottom": sides[2] if len(sides) > 2 else sides[0]}
     return {"margin-top": sides[0], "margin-left": sides[3] if len(sides) > 3 else sides[:2][-1]}

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from nbcore.mail.html.values import Colour
+
 # What parts two pieces of text. Of several gaps in a row, the widest wins.
 NO_GAP: Final = 0
 SPACE: Final = 1
@@ -34,15 +36,38 @@ DISPLAY_GAPS: Final = {
     "table-cell": SPACE,
     **dict.fromkeys(names("block flex grid list-item table table-row"), LINE),
 }
+BOXES: Final = frozenset(GAPS) | TABLE_PARTS | names("html body dialog img input svg video")
 
+# What elements do not inherit, of all that can hide text.
+RESETS: Final = {
+    **dict.fromkeys(
+        names("button input select textarea"), "font-size:medium;color:unknown;text-indent:0;"
+    ),
+    "table": "text-indent:0;",
+}
+_SHOWS_NO_VALUE: Final = names("checkbox color file hidden image password radio range")
 
 STYLING: Final = names("background bgcolor color dir hidden href size style text")  # attributes
 _HAS_BACKGROUND: Final = TABLE_PARTS | {"body", "marquee"}
 
 
+def resets_in_quirks_mode(ink: Colour | None) -> dict[str, str]:
+    """There a table starts again from the usual size, and from the body's colour."""
+    colour = f"rgba({ink.red},{ink.green},{ink.blue},{ink.alpha})" if ink else "unknown"
+    return RESETS | {"table": f"{RESETS['table']}font-size:medium;color:{colour};"}
+
+
+def input_text(attributes: dict[str, str | None]) -> str:
+    """The words on a button or in a field."""
+    if (attributes.get("type") or "").lower() in _SHOWS_NO_VALUE:
+        return ""
+    return (attributes.get("value") or attributes.get("placeholder") or "").strip()
+
+
 def attribute_css(tag: str, attributes: dict[str, str | None], sheet_css: str) -> str:
     """All of an element's declarations, weakest first: old attributes, sheets, its own style."""
-    css = "display:none;" if "hidden" in attributes else ""
+    is_closed = tag == "dialog" and "open" not in attributes
+    css = "display:none;" if is_closed or "hidden" in attributes else ""
     if "dir" in attributes:
         bidi = "isolate-override" if tag == "bdo" else "isolate"
         css += f"direction:{attributes['dir']};unicode-bidi:{bidi};"

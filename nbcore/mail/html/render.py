@@ -1,5 +1,7 @@
 """Walks an HTML document and writes down what is visible."""
 
+import re
+from functools import lru_cache
 from typing import Final
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -9,11 +11,13 @@ from nbcore.mail.html.elements import (
     NEVER_SHOWN,
     NO_GAP,
     PARAGRAPH,
+    RESETS,
     SPACE,
     STYLING,
-    TABLE_PARTS,
     attribute_css,
+    input_text,
     names,
+    resets_in_quirks_mode,
 )
 from nbcore.mail.html.nesting import check_nesting
 from nbcore.mail.html.own_style import OwnStyle, own_style
@@ -26,22 +30,31 @@ from nbcore.mail.shape import Piece
 
 _LISTS: Final = names("ul ol menu dir")
 _CONTAINERS: Final = _LISTS | names("a area blockquote li")
-_ACTIVE: Final = _CONTAINERS | {"img"}  # these do more than hold text
+_ACTIVE: Final = _CONTAINERS | {"body", "img", "input"}  # these do more than hold text
 _LONGEST_IMAGE_SOURCE: Final = 200
 _LONGEST_URL: Final = 8_000
 _MOST_MARKUP: Final = 100
 _LONGEST_NAME: Final = 30
 _UNSTYLED: Final = own_style("")
+_DOCTYPE: Final = re.compile(r"(?:\s|<!--[^>]*+>|<\?[^>]*+>)*+(<!doctype[^>]{0,300}+>)", re.I)
 
 
 def read_html(source: str, page: "Page") -> Passage:
     check_nesting(source)
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
+    doctype = _DOCTYPE.match(source)
+    page.is_in_quirks_mode = not (doctype and _is_modern(doctype[1]))
     page.walk(tree.root, Stylesheet(read_rules(tree)))
     markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
     return Passage(
         page.writer.text(), page.writer.links, page.images, markup, page.hidden, shape=page.shape()
     )
+
+
+@lru_cache(maxsize=64)
+def _is_modern(doctype: str) -> bool:
+    """lexbor does not tell a page's mode, but only quirks mode lets a paragraph hold a table."""
+    return LexborHTMLParser(doctype + "<p><table>").css_first("p > table") is None
 
 
 class Page:
@@ -51,6 +64,8 @@ class Page:
         self.images: list[str] = []
         self.markup: dict[str, str | None] = {}  # its keys are an ordered set
         self.hidden = 0
+        self.is_in_quirks_mode = False
+        self._resets = RESETS
         self._numbers: list[int | None] = []  # the next item's, in each open list
         self._margins: list[str] = []
 
@@ -94,12 +109,13 @@ class Page:
                     or matches.own
                 ):
                     css, inner_matches = sheet.match(tag, attributes, matches)
-                if attributes and not STYLING.isdisjoint(attributes):
+                if (attributes and not STYLING.isdisjoint(attributes)) or tag == "dialog":
                     css = attribute_css(tag, attributes, css)
+                if not style.shows_text and tag in self._resets:
+                    css = self._resets[tag] + css
                 own = own_style(css) if css else _UNSTYLED
                 inner = style_of(style, tag, own)
-                # Tables grow to fit what they hold.
-                if own.is_removed or (own.is_collapsed and tag not in TABLE_PARTS):
+                if own.may_remove and own.removes(tag):
                     self._hide(node.text())
                 elif tag == "br":
                     writer.break_line()
@@ -153,6 +169,11 @@ class Page:
                 alt = in_reading_order(attributes.get("alt") or "").strip()
                 if alt and style.shows_text and not own.is_speck(attributes):
                     writer.write(alt + " ")
+        elif tag == "body" and self.is_in_quirks_mode:
+            self._resets = resets_in_quirks_mode(style.colour)
+        elif tag == "input":
+            if style.shows_text and (words := input_text(attributes)):
+                writer.write(f" {in_reading_order(words)} ")
         elif tag == "li":
             number = self._numbers[-1] if self._numbers else None
             writer.marker = "• " if number is None else f"{number}. "

@@ -6,14 +6,17 @@ from typing import Final
 
 _ATTRIBUTE_AS_NAME: Final = re.compile(r"""\[(class|id)[~*]?=["']?([\w-]++)["']?\]""")
 _NOT_AT_REST: Final = re.compile(
-    r"::(?!before|after)|:(?:hover|active|focus|visited|checked|target|first-l)"
+    r"::(?!before|after|first-l)|:(?:hover|active|focus|visited|target)"
 )
+_NEGATION: Final = re.compile(r":not\([^)]*+")
 _BEHIND_TEXT: Final = re.compile("::?(?:before|after)")
 _UNREADABLE: Final = re.compile(r"[\\()&|]")
-_CONDITION: Final = re.compile(r"\[[^\[\]]*+\]|:[\w-]++(?:\([^()]*+\))?")
+_CONDITION: Final = re.compile(r"\[[^\[\]]*+\]|::?[\w-]++(?:\([^()]*+\))?")
 _COMPOUND: Final = re.compile(r"(>?)\s*+([^\s>]++)")
 _NAME: Final = re.compile(r"[.#]?[^.#*]++")
-_SPECIFICITY: Final = {"#": 10_000, ".": 100}
+_SPECIFICITY: Final = {"#": 10_000, ".": 100, ":": 100, "[": 100}
+_COUNTED: Final = re.compile(r"[.#:]?[\w-]++|\[[^\]]*+")
+_HIGHEST: Final = 1_000_000
 _LONGEST_CACHED: Final = 200  # characters
 
 
@@ -26,7 +29,6 @@ class Compound:
         # An id sorts before a class and a class before a tag.
         self.rarest_name = min(self.names)
         self.is_child = is_child
-        self.specificity = sum([_SPECIFICITY.get(name[0], 1) for name in names])
 
 
 class Selector:
@@ -37,11 +39,12 @@ class Selector:
         text = text.replace(":link", "").replace(":root", "html")
         text = _ATTRIBUTE_AS_NAME.sub(_as_name, text)
         simple = _CONDITION.sub("*", text).replace("~", "+").rpartition("+")[2]
-        self.is_unreadable = bool(_UNREADABLE.search(simple))
-        self.has_conditions = simple != text
-        parts = _COMPOUND.findall("*" if self.is_unreadable else simple)
+        is_unreadable = bool(_UNREADABLE.search(simple))
+        self.is_in_doubt = is_unreadable or simple != text  # it may match less than its compounds
+        parts = _COMPOUND.findall("*" if is_unreadable else simple)
         self.compounds = [Compound(compound, bool(mark)) for mark, compound in parts]
-        self.specificity = sum([compound.specificity for compound in self.compounds])
+        weights = [_SPECIFICITY.get(name[0], 1) for name in _COUNTED.findall(text)]
+        self.specificity = _HIGHEST if is_unreadable else sum(weights)
 
 
 def read_selector(text: str) -> Selector | None:
@@ -50,7 +53,7 @@ def read_selector(text: str) -> Selector | None:
 
 
 def _read(text: str) -> Selector | None:
-    return None if _NOT_AT_REST.search(text) else Selector(text)
+    return None if _NOT_AT_REST.search(_NEGATION.sub("", text)) else Selector(text)
 
 
 _cached: Final = lru_cache(maxsize=4096)(_read)

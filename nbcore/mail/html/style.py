@@ -53,6 +53,8 @@ def style_of(parent: Style, tag: str, own: OwnStyle) -> Style:
     if own.inherits_all and not (parent.backwards or is_preformatted or is_drawing):
         return parent
     font_size = own.font_pixels + own.font_share * parent.font_size
+    if font_size < _SMALLEST_FONT:
+        font_size = own.possible_pixels + own.possible_share * parent.font_size
     right_to_left = parent.right_to_left if own.right_to_left is None else own.right_to_left
     if "override" in own.bidi:
         backwards = right_to_left
@@ -63,7 +65,7 @@ def style_of(parent: Style, tag: str, own: OwnStyle) -> Style:
         own.colour if own.has_colour else parent.colour,
         None if is_drawing else own.background if own.has_background else parent.background,
         parent.visible if own.visible is None else own.visible,
-        parent.indented_away if own.indented_away is None else own.indented_away,
+        own.indents_away(tag, parent.indented_away),
         parent.preformatted or is_preformatted if own.preformatted is None else own.preformatted,
         right_to_left,
         backwards,

@@ -6,9 +6,9 @@ search the whole document again for each rule.
 
 from typing import Final
 
-from nbcore.mail.html.declarations import UNKNOWN, read_declarations
+from nbcore.mail.html.declarations import IN_DOUBT
 from nbcore.mail.html.own_style import own_style
-from nbcore.mail.html.rules import Rule, background_in_doubt
+from nbcore.mail.html.rules import Rule, background_in_doubt, in_doubt
 from nbcore.mail.html.selectors import Compound, Selector, read_selector
 from nbcore.mail.limits import MAX_STYLE_STEPS, past_limit
 
@@ -45,7 +45,8 @@ class Stylesheet:
         self._matches: dict[tuple[frozenset[_Step], frozenset[_Step]], Matches] = {}
         self._work = 0
         for order, (selectors, block) in enumerate(rules):
-            if declared := own_style(block).declared:
+            declared = own_style(block).declared
+            if declared or IN_DOUBT in block:
                 self._spend(len(selectors))
                 for text in selectors.split(","):
                     if selector := read_selector(text):
@@ -113,12 +114,5 @@ class Stylesheet:
 
 def _reliable_part(selector: Selector, block: str, declared: dict[str, str]) -> str:
     if selector.is_behind_text:
-        block = background_in_doubt(declared)
-        declared = read_declarations(block)
-    if selector.is_unreadable:
         return background_in_doubt(declared)
-    if selector.has_conditions:
-        # The rule may or may not apply, so it hides nothing, and its colours are in doubt.
-        colours = [f"{name}:{UNKNOWN}" for name in declared if name.endswith("color")]
-        return ";".join(colours) + background_in_doubt(declared)
-    return block
+    return in_doubt(block) if selector.is_in_doubt else block

@@ -91,6 +91,16 @@ def test_hiding_styles(template, style):
     "html",
     [
         "<p hidden>secret</p>",
+        "<dialog>secret</dialog>",
+        "<div style=background:#000><table><td>secret</table></div>",
+        "<p style='display:none;display:x'>secret</p>",
+        "<input type=HIDDEN value=secret><input type=checkbox value=secret>",
+        "<div style=font-size:0><button style=font-size:inherit>secret</button></div>",
+        "<p style='width:0;min-height:40px;overflow:hidden'>secret</p>",
+        "<style>ul{display:none} li:hover ul{display:block}</style><li><ul>secret</ul></li>",
+        "<style>p:first-child{display:block}</style><p style=display:none>secret</p>",
+        "<style>#a{display:none} p:first-child{display:block}</style><p id=a>secret</p>",
+        "<style>p{display:none} p:first-child{display:none;color:red}</style><p>secret</p>",
         "<style>@media print{p{background:#000}}</style><p style=color:#fff>secret</p>",
         "<style>@supports (a:b){.a{background:#000}}</style><p style=color:#fff>secret</p>",
         "<style>p:hover{background:#000}</style><p style=color:#fff>secret</p>",
@@ -147,6 +157,19 @@ def test_hidden(html):
         "<style>@media (prefers-color-scheme:dark){p{color:#fff}}</style><p>shown",
         "<style>p{display:none} @media (min-width:480px){p{display:block}}</style><p>shown",
         "<style media=print>p{display:none}</style><p>shown",
+        "<p style='clip:rect(0,0,0,0)'>shown",
+        "<p style='height:0;min-height:40px;overflow:hidden'>shown",
+        "<p style='height:0;padding:20px;overflow:hidden'>shown",
+        "<p style='display:table;height:0;overflow:hidden'>shown",
+        "<p style='display:contents;opacity:0'>shown",
+        "<p style='display:none;display:var(--a)'>shown",
+        "<p style='-webkit-display:none'>shown",
+        "<!doctype html><div style='font-size:0;color:#fff'><button>shown",
+        "<div style='font-size:0'><input type=submit value=shown>",
+        "<input type=button value=shown>",
+        "<input placeholder=shown>",
+        "<dialog open>shown",
+        "<font color=white><table><td>shown",
     ],
 )
 def test_visible(html):
@@ -175,6 +198,104 @@ def test_visible(html):
 )
 def test_white_text_shows_when_its_background_is_in_doubt(before):
     assert read(f"{before}<div class='hero md:dark' style=color:#fff>shown").text == "shown"
+
+
+@pytest.mark.parametrize(
+    ("query", "hides", "shows"),
+    [
+        ("all", True, True),
+        ("only screen and (min-width: 480px)", True, True),
+        ("print, (width >= 30em)", True, True),
+        ("(min-width:9999px)", False, True),
+        ("(max-width:9999px)", False, True),
+        ("screen yahoo", False, True),
+        ("(orientation:portrait)", False, True),
+        ("not print", False, True),
+        ("(max-width:600px) or (color)", False, True),
+        ("only screen and (max-width: 600px)", False, False),
+        ("(min-device-width:320px) and (max-device-width:480px) and (color)", False, False),
+        ("(width < 600px)", False, False),
+        ("(prefers-color-scheme: dark)", False, False),
+        ("print", False, False),
+    ],
+)
+@pytest.mark.parametrize("sheet", ["<style>@media %s{%s}</style>", "<style media='%s'>%s</style>"])
+def test_media_queries(sheet, query, hides, shows):
+    hidden = sheet % (query, "p{display:none}") + "<p>a"
+    shown = sheet % (query, "p{display:block!important}") + "<p style=display:none>a"
+    assert (not read(hidden).text, bool(read(shown).text)) == (hides, shows)
+
+
+DOUBTFUL_RULES = [
+    "p:last-child{%s}",
+    "p:not(:hover){%s}",
+    "input:checked + p{%s}",
+    ":is(p, q){%s}",
+    "@supports (display:block){.c{%s}}",
+    "@supports (display:block){p:last-child{%s}}",
+    "body{.c{%s}}",
+    ".c{@media (color){%s}}",
+]
+
+
+@pytest.mark.parametrize("rule", DOUBTFUL_RULES)
+@pytest.mark.parametrize(
+    ("hiding", "showing"),
+    [
+        ("display:none", "display:block"),
+        ("display:none!important", "display:block!important"),
+        ("visibility:hidden", "visibility:visible"),
+        ("opacity:0", "opacity:1"),
+        ("font-size:0", "font:12px a"),
+        ("font-size:0", "font-size:inherit"),
+        ("color:#fff", "color:#000"),
+        ("max-height:0;overflow:hidden", "max-height:none"),
+        ("height:0;overflow:hidden", "min-height:2em"),
+        ("position:absolute;left:-9999px", "left:0"),
+        ("text-indent:-9999px", "text-indent:0"),
+    ],
+)
+def test_a_rule_in_doubt_shows_text_and_hides_none(rule, hiding, showing):
+    page = "<input type=radio checked><p class=c>a"
+    assert read(f"<style>p{{{hiding}}}</style>{page}").text == ""
+    assert read(f"<style>p{{{hiding}}} {rule % showing}</style>{page}").text == "a"
+    assert read(f"<style>{rule % hiding}</style>{page}").text == "a"
+
+
+def test_a_rule_in_doubt_leaves_the_layout_alone():
+    assert read("<style>b:empty{display:block}</style>lot<b>te</b>ry").text == "lottery"
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "height:0;overflow:hidden",
+        "max-width:0;overflow:hidden",
+        "text-indent:-9999px",
+        "transform:scale(0)",
+        "margin-top:-9999px",
+    ],
+)
+def test_some_styles_hide_only_a_box(style):
+    for box in ("display:block", "display:inline-block", "float:left", "position:absolute"):
+        assert read(f"<span style='{style};{box}'>a").text == ""
+    assert read(f"<span style='{style}'>a").text == "a"
+    assert read(f"<div style='{style};display:inline'>a").text == "a"
+    for trick in ("display:none", "opacity:0", "font-size:1px", "color:transparent"):
+        assert read(f"<span style='{style};{trick}'>a").text == ""
+
+
+@pytest.mark.parametrize(
+    ("doctype", "text"),
+    [
+        ("", "a"),
+        ('<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.0 Transitional//EN">', "a"),
+        ("<b></b><!doctype html>", "a"),
+        ("\n<!-- a --><!DOCTYPE html>", ""),
+    ],
+)
+def test_a_table_gets_its_size_back_in_quirks_mode(doctype, text):
+    assert read(f"{doctype}<div style=font-size:0><table><td>a").text == text
 
 
 def test_a_rule_in_doubt_hides_nothing():
