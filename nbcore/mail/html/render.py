@@ -21,7 +21,6 @@ from nbcore.mail.html.elements import (
 )
 from nbcore.mail.html.nesting import check_nesting
 from nbcore.mail.html.own_style import OwnStyle, own_style
-from nbcore.mail.html.rules import read_rules
 from nbcore.mail.html.style import PAGE, Style, gap_of, style_of
 from nbcore.mail.html.stylesheet import NO_MATCHES, Matches, Stylesheet
 from nbcore.mail.html.writer import Writer, single_spaced
@@ -44,7 +43,7 @@ def read_html(source: str, page: "Page") -> Passage:
     tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
     doctype = _DOCTYPE.match(source)
     page.is_in_quirks_mode = not (doctype and _is_modern(doctype[1]))
-    page.walk(tree.root, Stylesheet(read_rules(tree)))
+    page.walk(tree.root, Stylesheet(tree))
     markup = [name for name in page.markup if len(name) <= _LONGEST_NAME][:_MOST_MARKUP]
     return Passage(
         page.writer.text(), page.writer.links, page.images, markup, page.hidden, shape=page.shape()

@@ -12,6 +12,7 @@ _NEGATION: Final = re.compile(r":not\([^)]*+")
 _BEHIND_TEXT: Final = re.compile("::?(?:before|after)")
 _UNREADABLE: Final = re.compile(r"[\\()&|]")
 _CONDITION: Final = re.compile(r"\[[^\[\]]*+\]|::?[\w-]++(?:\([^()]*+\))?")
+_ATTRIBUTE: Final = re.compile(r"\[([a-z][a-z0-9-]*+)\]")
 _COMPOUND: Final = re.compile(r"(>?)\s*+([^\s>]++)")
 _NAME: Final = re.compile(r"[.#]?[^.#*]++")
 _SPECIFICITY: Final = {"#": 10_000, ".": 100, ":": 100, "[": 100}
@@ -41,6 +42,9 @@ class Selector:
         simple = _CONDITION.sub("*", text).replace("~", "+").rpartition("+")[2]
         is_unreadable = bool(_UNREADABLE.search(simple))
         self.is_in_doubt = is_unreadable or simple != text  # it may match less than its compounds
+        # It matches nothing in a page without these. Brackets and quotes could change that.
+        is_plain = not any(mark in text for mark in "()'\"")
+        self.attributes: list[str] = _ATTRIBUTE.findall(text) if is_plain else []
         parts = _COMPOUND.findall("*" if is_unreadable else simple)
         self.compounds = [Compound(compound, bool(mark)) for mark, compound in parts]
         weights = [_SPECIFICITY.get(name[0], 1) for name in _COUNTED.findall(text)]

@@ -6,11 +6,15 @@ search the whole document again for each rule.
 
 from typing import Final
 
+from selectolax.lexbor import LexborHTMLParser
+
 from nbcore.mail.html.declarations import IN_DOUBT
 from nbcore.mail.html.own_style import own_style
-from nbcore.mail.html.rules import Rule, background_in_doubt, in_doubt
+from nbcore.mail.html.rules import background_in_doubt, in_doubt, read_rules
 from nbcore.mail.html.selectors import Compound, Selector, read_selector
 from nbcore.mail.limits import MAX_STYLE_STEPS, past_limit
+
+_MOST_SEARCHES: Final = 20
 
 
 class _Step:
@@ -36,7 +40,9 @@ NO_MATCHES: Final = Matches(frozenset(), frozenset())
 
 
 class Stylesheet:
-    def __init__(self, rules: list[Rule]) -> None:
+    def __init__(self, tree: LexborHTMLParser) -> None:
+        self._tree = tree
+        self._lacked: dict[str, bool] = {}
         self._steps: dict[tuple[frozenset[str], _Step | None, bool], _Step] = {}
         self.by_name: dict[str, list[_Step]] = {}
         # A newsletter repeats a few kinds of element many times. Equal Matches are one object, so
@@ -44,13 +50,13 @@ class Stylesheet:
         self._found: dict[tuple[Matches, str, str, str], tuple[str, Matches]] = {}
         self._matches: dict[tuple[frozenset[_Step], frozenset[_Step]], Matches] = {}
         self._work = 0
-        for order, (selectors, block) in enumerate(rules):
+        for order, (selectors, block) in enumerate(read_rules(tree)):
             declared = own_style(block).declared
             if declared or IN_DOUBT in block:
                 self._spend(len(selectors))
                 for text in selectors.split(","):
                     if selector := read_selector(text):
-                        self._add(selector, order, _reliable_part(selector, block, declared))
+                        self._add(selector, order, self._reliable_part(selector, block, declared))
 
     def match(
         self, tag: str, attributes: dict[str, str | None], parent: Matches
@@ -90,6 +96,17 @@ class Stylesheet:
         own, inherited = frozenset(unfinished), parent.inherited | unfinished
         return css, self._matches.setdefault((own, inherited), Matches(own, inherited))
 
+    def _reliable_part(self, selector: Selector, block: str, declared: dict[str, str]) -> str:
+        if selector.is_behind_text or any(map(self._lacks, selector.attributes)):
+            return background_in_doubt(declared)
+        return in_doubt(block) if selector.is_in_doubt else block
+
+    def _lacks(self, attribute: str) -> bool:
+        """Most templates have rules for attributes that only one mail program adds."""
+        if attribute not in self._lacked and len(self._lacked) < _MOST_SEARCHES:
+            self._lacked[attribute] = self._tree.css_first(f"[{attribute}]") is None
+        return self._lacked.get(attribute, False)
+
     def _add(self, selector: Selector, order: int, block: str) -> None:
         if not block:
             return
@@ -110,9 +127,3 @@ class Stylesheet:
         self._work += work
         if self._work > MAX_STYLE_STEPS:
             raise past_limit(MAX_STYLE_STEPS, "steps to apply its style sheets")
-
-
-def _reliable_part(selector: Selector, block: str, declared: dict[str, str]) -> str:
-    if selector.is_behind_text:
-        return background_in_doubt(declared)
-    return in_doubt(block) if selector.is_in_doubt else block

@@ -92,6 +92,8 @@ def test_hiding_styles(template, style):
     [
         "<p hidden>secret</p>",
         "<dialog>secret</dialog>",
+        "<style>[x-apple]{color:inherit!important}</style><p style=color:#fff>secret</p>",
+        "<style>p{display:none} [data-ogsc] p{display:block}</style><p>secret</p>",
         "<div style=background:#000><table><td>secret</table></div>",
         "<p style='display:none;display:x'>secret</p>",
         "<input type=HIDDEN value=secret><input type=checkbox value=secret>",
@@ -229,6 +231,8 @@ def test_media_queries(sheet, query, hides, shows):
 DOUBTFUL_RULES = [
     "p:last-child{%s}",
     "p:not(:hover){%s}",
+    "p:not([lang]){%s}",
+    "[checked] ~ p{%s}",
     "input:checked + p{%s}",
     ":is(p, q){%s}",
     "@supports (display:block){.c{%s}}",
