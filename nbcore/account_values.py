@@ -15,8 +15,9 @@ FolderChoice = Literal["read", "skip", "ham"]
 SignIn = Literal["password", "oauth"]
 Moving = Literal["off", "on", "paused"]
 # Into Junk: "label" (the user's click), "verdict" (anything else that makes it spam).
-# Back to the inbox: "ham" (so labelled), "undo", "unlabelled" (its spam label was taken away).
-Reason = Literal["label", "verdict", "ham", "undo", "unlabelled"]
+# Back to the inbox: "ham" (so labelled), "undo", "unlabelled" (its spam label was taken away),
+# "own" (the user turned out to have written it).
+Reason = Literal["label", "verdict", "ham", "undo", "unlabelled", "own"]
 INTO_JUNK: tuple[Reason, ...] = ("label", "verdict")
 
 USUAL_PORTS: dict[Security, int] = {"tls": 993, "starttls": 143}

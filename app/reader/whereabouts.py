@@ -49,6 +49,7 @@ def _move(move: LoggedMove) -> str:
             "ham": tr("because you labelled it ham"),
             "undo": tr("because you asked"),
             "unlabelled": tr("because its spam label was taken off"),
+            "own": tr("because you wrote it"),
         }[move.reason]
     if move.reason not in INTO_JUNK:
         text = tr("Hamlight put it back on {time}, {why}.")

@@ -105,7 +105,7 @@ def _out_of_junk(
         elif not sign and why == "label" and not _spam_among(core, [copy.message]):
             planned.append(PlannedMove(copy, "unlabelled"))
         elif not sign and copy.delivery in own:
-            planned.append(PlannedMove(copy, "undo"))
+            planned.append(PlannedMove(copy, "own"))
     return planned
 
 

@@ -79,6 +79,6 @@ class Mover:
         """Thunderbird keeps "not junk" as the user's word, so only the user's word sets it."""
         if move.reason in INTO_JUNK:
             return set_marks(self._reader.link, header, SPAM_TAG, junk=True)
-        if move.reason == "unlabelled":
+        if move.reason in ("unlabelled", "own"):
             return set_marks(self._reader.link, header, SPAM_TAG)
         return set_marks(self._reader.link, header, None, junk=False)

@@ -174,6 +174,7 @@ def test_own_mail_that_outran_its_copy_in_sent_comes_back(account):
     account.sync()
     account.sync()
     assert (account.mail.subjects(), account.label("Mine")) == (["Mine"], None)
+    assert account.library.accounts.log(account.id)[0].reason == "own"
 
 
 @pytest.mark.parametrize(("flags", "moved"), [([], 1), (["\\Flagged"], 0)])
