@@ -89,7 +89,7 @@ class Past(NamedTuple):
     message: int
     side: Side | None
     has_come_back: bool  # it was seen to go from the inbox to Junk, which no longer holds it
-    junked_elsewhere: bool  # by the same route, it was last in another account's Junk
+    junked_elsewhere: bool  # with the same headers, it was last in another account's Junk
     has_twin: bool
 
 
@@ -190,6 +190,7 @@ def past(db: Database, id: int) -> Past:
                               AND sign > 0 AND is_later)),
                   route AND EXISTS (
                       SELECT 1 FROM deliveries o WHERE o.message = d.message AND o.route = d.route
+                          AND o.header_checksum = d.header_checksum
                           AND o.side = 'junk' AND o.id != d.id AND o.id NOT IN ({_TWINS})),
                   EXISTS ({_TWINS})
               FROM deliveries d WHERE id = ?"""

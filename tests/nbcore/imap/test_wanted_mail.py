@@ -71,6 +71,15 @@ def test_mail_dragged_from_junk_to_another_accounts_inbox_stays(account, dovecot
         assert (mail.subjects(), mail.subjects(JUNK)) == (["Wanted"], ["Both"])
 
 
+def test_one_delivery_to_two_accounts_is_no_rescue(account, dovecot):
+    account.start_moving()
+    with dovecot.new_user() as mail:
+        other = filtering(account.library, mail)
+        for each, address in ((account, "me@example.org"), (other, "info@example.org")):
+            each.mail.deliver(spam("Both", received=ROUTE, delivered_to=address))
+            assert each.sync().moved == 1
+
+
 def test_mail_rescued_from_another_librarys_move_stays(account, tmp_path):
     account.start_moving()
     account.library.backup(tmp_path / "other.db")
