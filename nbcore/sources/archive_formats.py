@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO
 
 from nbcore.errors import SourceError
-from nbcore.mail.limits import MAX_MESSAGE_BYTES
 from nbcore.sources.archives import ARCHIVE_ERRORS, Archive, Member
 from nbcore.sources.recognise import kind_of
 from nbcore.sources.roles import Role
@@ -23,6 +22,7 @@ from nbcore.sources.unpacking import (
 )
 
 OLM_MESSAGES = "com.microsoft.__Messages"  # the directory that tells an .olm from another zip
+_LARGEST_LINKED = 50_000_000  # bytes, which are held in memory
 
 
 class Zip(Archive):
@@ -89,7 +89,7 @@ def open_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def _held(member: Member) -> bytes:
-    if member.size > MAX_MESSAGE_BYTES or not (stream := member.open()):
+    if member.size > _LARGEST_LINKED or not (stream := member.open()):
         raise SourceError("it is a link to a very large file, so unpack the archive first")
     return stream.read()
 

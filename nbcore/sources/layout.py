@@ -15,7 +15,7 @@ _MESSAGE_SUFFIXES = (".eml", ".emlx", ".msg")
 _APPLE_VERSION = re.compile(r"V\d+")
 
 # MH keeps a removed message as ",12" or "#12", and Thunderbird compacts through "nstmp".
-_LEFTOVER_FILE = re.compile(r"\._.*|.*\.emlxpart|nstmp(-\d+)?|[,#]\d+", re.S)
+_LEFTOVER_FILE = re.compile(r"\._.*|.*\.(emlxpart|mailsignature)|nstmp(-\d+)?|[,#]\d+", re.S)
 _LEFTOVER_DIRECTORY = re.compile(r"__MACOSX|\.git|\.notmuch|.*\.mozmsgs", re.S)
 _INDEX = re.compile(
     r"""
@@ -43,7 +43,8 @@ def is_leftover(parts: Sequence[str], is_directory: bool) -> bool:
     if name == "MailData":
         return _APPLE_VERSION.fullmatch(parent) is not None
     if name == "Attachments":  # which their senders wrote
-        return parent.endswith(".mbox") or _is_apples(parent, grandparent)
+        is_telling = parent == "Data" or len(parent) == 1 or grandparent.endswith(".mbox")
+        return parent.endswith(".mbox") or (is_telling and _is_apples(parent, grandparent))
     return _LEFTOVER_DIRECTORY.fullmatch(name) is not None
 
 

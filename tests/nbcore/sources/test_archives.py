@@ -64,10 +64,11 @@ def test_mail_is_not_passed_over_for_its_name_and_attachments_are_no_mail(tmp_pa
         "Dovecot-2.4 is out.eml": mail("named like an index"),
         "MailData/Archive": mailbox(mail("named like Apple's")),
         "#4711/a.eml": mail("named like MH's"),
-        "Attachments/a.eml": mail("filed"),
+        "Data/2024/Attachments/a.eml": mail("filed"),
         f"{apples}/Messages/1.emlx": emlx(mail("junk")),
         f"{apples}/Attachments/1/2/a.eml": mail("attached"),
-        "V10/MailData/Signatures/a.mailsignature": mail("signature"),
+        "V10/MailData/Recent": mail("bookkeeping"),
+        "Copy/MailData/Signatures/a.mailsignature": mail("signature"),
     }
     found = subjects(read(write(tmp_path, {"mail": pack(files)} if pack else files)))
     assert sorted(found) == [
