@@ -8,7 +8,8 @@ from nbcore.mail.html.elements import names
 from nbcore.mail.html.values import NUMBER, read_colour
 
 UNKNOWN: Final = "unknown"
-IN_DOUBT: Final = "perhaps-"  # before the name of a property, in a rule that may not apply
+# Before the name of a property, in a rule that may not apply. No page's text can hold it.
+IN_DOUBT: Final = "\0"
 _SHORTHANDS: Final = names("background font margin padding")
 _PREFIXED: Final = names(
     "background-clip box-shadow clip-path filter opacity text-fill-color text-stroke "

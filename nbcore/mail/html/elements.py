@@ -45,7 +45,11 @@ RESETS: Final = {
     ),
     "table": "text-indent:0;",
 }
-_SHOWS_NO_VALUE: Final = names("checkbox color file hidden image password radio range")
+_SHOWS_NO_WORDS: Final = names(
+    "checkbox color date datetime-local file hidden image month number password radio range time "
+    "week"
+)
+_LONGEST_INPUT: Final = 200  # characters: a field has one line
 
 STYLING: Final = names("background bgcolor color dir hidden href size style text")  # attributes
 _HAS_BACKGROUND: Final = TABLE_PARTS | {"body", "marquee"}
@@ -59,9 +63,9 @@ def resets_in_quirks_mode(ink: Colour | None) -> dict[str, str]:
 
 def input_text(attributes: dict[str, str | None]) -> str:
     """The words on a button or in a field."""
-    if (attributes.get("type") or "").lower() in _SHOWS_NO_VALUE:
+    if (attributes.get("type") or "").lower() in _SHOWS_NO_WORDS:
         return ""
-    return (attributes.get("value") or attributes.get("placeholder") or "").strip()
+    return (attributes.get("value") or attributes.get("placeholder") or "").strip()[:_LONGEST_INPUT]
 
 
 def attribute_css(tag: str, attributes: dict[str, str | None], sheet_css: str) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from nbcore.mail.html.declarations import IN_DOUBT, read_declarations
+from nbcore.mail.html.declarations import IN_DOUBT, UNKNOWN, read_declarations
 from nbcore.mail.html.elements import BOXES, TABLE_PARTS, names
 from nbcore.mail.html.values import DEFAULT_FONT_SIZE, NUMBER, Colour, read_colour, read_length
 
@@ -33,6 +33,7 @@ _CLIPPED_BY_PATH: Final = re.compile(
 _TRANSFORMED_AWAY: Final = re.compile(
     r"scale[xy]?\(\s*+0(?:\.0++)?\s*+[,)]|translate[xy]?\(\s*+-\d{4}"
 )
+_MAY_BE_ROOM: Final = re.compile(rf"[\d(]|content|inherit|stretch|{UNKNOWN}")
 _OPACITY: Final = re.compile(rf"({NUMBER})(%?)")
 
 
@@ -73,7 +74,7 @@ class OwnStyle:
         return self._indented_away and (inherited or _is_box(tag, self.declared))
 
     def is_speck(self, attributes: dict[str, str | None]) -> bool:
-        """Whether a picture is too small to show any of its alt text."""
+        """Whether a picture or a field is too small to show any of its words."""
         return any(
             _pixels(self.declared.get(name) or attributes.get(name), _PAGE_WIDTH)
             < _SMALLEST_PICTURE
@@ -182,8 +183,8 @@ def _is_collapsed(declared: dict[str, str]) -> bool:
 
 def _room(declared: dict[str, str], name: str) -> float:
     """The pixels that a property keeps open, which may be many if they cannot be worked out."""
-    value = declared.get(name, "auto")
-    return 0.0 if value in ("auto", "initial", "none", "unset") else _pixels(value, _PAGE_WIDTH)
+    value = declared.get(name, "")
+    return _pixels(value, _PAGE_WIDTH if _MAY_BE_ROOM.search(value) else 0)
 
 
 def _is_off_screen(declared: dict[str, str], is_box: bool) -> bool:

@@ -171,7 +171,11 @@ class Page:
         elif tag == "body" and self.is_in_quirks_mode:
             self._resets = resets_in_quirks_mode(style.colour)
         elif tag == "input":
-            if style.shows_text and (words := input_text(attributes)):
+            if (
+                style.shows_text
+                and not own.is_speck(attributes)
+                and (words := input_text(attributes))
+            ):
                 writer.write(f" {in_reading_order(words)} ")
         elif tag == "li":
             number = self._numbers[-1] if self._numbers else None

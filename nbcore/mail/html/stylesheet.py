@@ -25,7 +25,8 @@ class _Step:
         self.is_child = compound.is_child
         self.previous = previous
         self.has_next = False
-        self.rules: list[tuple[int, int, str]] = []  # specificity, order, CSS
+        # By specificity and CSS, the order of the last such rule. Earlier ones add nothing.
+        self.rules: dict[tuple[int, str], int] = {}
 
 
 class Matches:
@@ -54,9 +55,17 @@ class Stylesheet:
             declared = own_style(block).declared
             if declared or IN_DOUBT in block:
                 self._spend(len(selectors))
+                doubted: str | None = None
                 for text in selectors.split(","):
-                    if selector := read_selector(text):
-                        self._add(selector, order, self._reliable_part(selector, block, declared))
+                    if not (selector := read_selector(text)):
+                        continue
+                    if selector.is_behind_text or any(map(self._lacks, selector.attributes)):
+                        self._add(selector, order, background_in_doubt(declared))
+                    elif selector.is_in_doubt:
+                        doubted = in_doubt(block) if doubted is None else doubted
+                        self._add(selector, order, doubted)
+                    else:
+                        self._add(selector, order, block)
 
     def match(
         self, tag: str, attributes: dict[str, str | None], parent: Matches
@@ -85,7 +94,9 @@ class Stylesheet:
                 for step in candidates:
                     earlier = parent.own if step.is_child else parent.inherited
                     if (step.previous is None or step.previous in earlier) and step.names <= names:
-                        rules += step.rules
+                        for (specificity, block), order in step.rules.items():
+                            self._spend(len(block) // 20)  # before they are joined
+                            rules.append((specificity, order, block))
                         if step.has_next:
                             unfinished.add(step)
         rules.sort()
@@ -95,11 +106,6 @@ class Stylesheet:
         self._spend(len(parent.inherited))
         own, inherited = frozenset(unfinished), parent.inherited | unfinished
         return css, self._matches.setdefault((own, inherited), Matches(own, inherited))
-
-    def _reliable_part(self, selector: Selector, block: str, declared: dict[str, str]) -> str:
-        if selector.is_behind_text or any(map(self._lacks, selector.attributes)):
-            return background_in_doubt(declared)
-        return in_doubt(block) if selector.is_in_doubt else block
 
     def _lacks(self, attribute: str) -> bool:
         """Most templates have rules for attributes that only one mail program adds."""
@@ -121,7 +127,7 @@ class Stylesheet:
             if previous:
                 previous.has_next = True
         if step:
-            step.rules.append((selector.specificity, order, block))
+            step.rules[selector.specificity, block] = order
 
     def _spend(self, work: int) -> None:
         self._work += work

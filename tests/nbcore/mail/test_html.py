@@ -92,6 +92,9 @@ def test_hiding_styles(template, style):
     [
         "<p hidden>secret</p>",
         "<dialog>secret</dialog>",
+        "<input type=date value=secret><input style=width:0 value=secret>",
+        "<p style='height:0;overflow:hidden;padding:x;min-height:x'>secret</p>",
+        "<p style='display:none;&#0;display:block;\\0 display:block'>secret</p>",
         "<style>[x-apple]{color:inherit!important}</style><p style=color:#fff>secret</p>",
         "<style>p{display:none} [data-ogsc] p{display:block}</style><p>secret</p>",
         "<div style=background:#000><table><td>secret</table></div>",
@@ -171,6 +174,7 @@ def test_hidden(html):
         "<input type=button value=shown>",
         "<input placeholder=shown>",
         "<dialog open>shown",
+        "<p style='&#0;visibility:hidden;\\0 visibility:hidden'>shown",
         "<font color=white><table><td>shown",
     ],
 )

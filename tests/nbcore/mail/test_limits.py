@@ -59,8 +59,19 @@ def test_message_size():
         HTML
         + f"<style>{numbered('.a{} td{{color:red}}', 600)} tr td{{color:blue}}</style><table>"
         + numbered("<tr id=r{}><td>words", 9_000),
+        f"{HTML}<style>{'p,a:x,' * 20_000}b{{{'top:0;' * 20_000}}}</style><p>words",
+        f"{HTML}<style>{'p:first-child{top:0}' * 3_000}</style>{numbered('<p id={}>words', 3_000)}",
     ],
-    ids=["headers", "mime", "html", "sloppy table", "sloppy list", "styled table"],
+    ids=[
+        "headers",
+        "mime",
+        "html",
+        "sloppy table",
+        "sloppy list",
+        "styled table",
+        "selectors",
+        "rules",
+    ],
 )
 def test_mail_within_the_limits_is_read(source):
     assert parse(source.encode()).text.endswith("words")
