@@ -42,17 +42,20 @@ class Clearing:
 
     def _report(self, text: str, action: Action | None) -> None:
         if action:
-            text = text.format(messages=messages(action.messages))
-            self._session.notify(text, tr("Undo"), self._labelling.undo)
+            self._labelling.report(True, text.format(messages=messages(action.messages)))
 
     def _confirm_erasing(self, ids: list[int], cost: str) -> None:
         what, session = messages(len(ids)), self._session
-        erase = partial(
-            session.run_task,
-            tr("Erasing…"),
-            lambda library, progress: library.remove(ids, progress),
-            lambda _: session.notify(tr("Erased {messages}.").format(messages=what)),
-        )
+
+        def erase() -> None:
+            if self._selection.ids == ids:
+                self._selection.select([])  # or the next key could reach mail that is gone
+            session.run_task(
+                tr("Erasing…"),
+                lambda library, progress: library.remove(ids, progress),
+                lambda _: session.notify(tr("Erased {messages}.").format(messages=what)),
+            )
+
         question = tr("Erase and forget {messages}?").format(messages=what)
         ask(self._window, question, cost, tr("Erase"), erase)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from PySide6.QtWidgets import QWidget
 
 import nbcore
+from nbcore.errors import HamlightError
 from nbcore.results import Action, Label, MarkPreview, Progress
 from ..core.selection import Selection
 from ..core.session import LibrarySession
@@ -41,14 +42,14 @@ class Labelling:
         ids = self._selection.ids
         self._session.run(
             lambda library: library.confirm(ids),
-            lambda action: self._report(action is not None, reports.confirmed(action)),
+            lambda action: self.report(action is not None, reports.confirmed(action)),
         )
         self._selection.marked.emit()
 
-    def undo(self) -> None:
+    def undo(self, meant: Action | None = None) -> None:
         # The library is asked afresh, since a click may still be on its way there.
         def job(library: nbcore.Library, progress: Progress) -> Action | None:
-            action = library.next_undo()
+            action = _next_undo(library, meant)
             return action if action and action.kind == "import" else library.undo(progress)
 
         self._step(tr("Undoing…"), job, self._undone_unless_import)
@@ -64,7 +65,7 @@ class Labelling:
                 f"{reports.marking_cost(preview, None)} {text}".strip(),
                 tr("Reset"),
                 lambda library, progress: library.reset(progress),
-                lambda action: self._report(action is not None, tr("All training is forgotten.")),
+                lambda action: self.report(action is not None, tr("All training is forgotten.")),
             )
 
         def preview(library: nbcore.Library) -> MarkPreview:
@@ -74,10 +75,15 @@ class Labelling:
 
     def set_rule(self, pattern: str, label: Label | None) -> None:
         def done(outcome: RuleOutcome) -> None:
-            self._report(outcome.has_changed, outcome.report)
+            self.report(outcome.has_changed, outcome.report)
             offer_return(self._session, self._window, outcome.left_in_junk, self._sync_now)
 
         self._session.run(lambda library: set_rules(library, [pattern], label), done)
+
+    def report(self, undoable: bool, text: str) -> None:
+        state = self._session.state
+        undo = partial(self.undo, state.undo if state else None)
+        self._session.notify(text, tr("Undo") if undoable else "", undo)
 
     def _mark(self, ids: list[int], label: Label | None, is_agreed: bool) -> None:
         def job(library: nbcore.Library, progress: Progress) -> tuple[bool, str] | MarkPreview:
@@ -97,7 +103,7 @@ class Labelling:
                 go_on = partial(self._mark, ids, label, is_agreed=True)
                 ask(self._window, question, reports.marking_cost(outcome, label), verb, go_on)
             else:
-                self._report(*outcome)
+                self.report(*outcome)
 
         self._session.run_task(tr("Labelling…"), job, done)
 
@@ -134,7 +140,7 @@ class Labelling:
                     "The files that they came from are not touched."
                 ),
                 tr("Undo Import"),
-                lambda library, progress: library.undo(progress),
+                lambda library, progress: _next_undo(library, action) and library.undo(progress),
                 self._undone,
             )
 
@@ -144,10 +150,7 @@ class Labelling:
 
     def _redone(self, action: Action | None) -> None:
         if action:
-            self._report(True, reports.redone(action))
-
-    def _report(self, undoable: bool, text: str) -> None:
-        self._session.notify(text, tr("Undo") if undoable else "", self.undo)
+            self.report(True, reports.redone(action))
 
     def _ask_then_run(
         self,
@@ -159,3 +162,11 @@ class Labelling:
     ) -> None:
         run = partial(self._session.run_task, tr("Working…"), job, done)
         ask(self._window, question, consequence, verb, run)
+
+
+def _next_undo(library: nbcore.Library, meant: Action | None) -> Action | None:
+    """A link or a question that names one action must not take back another."""
+    action = library.next_undo()
+    if meant and action != meant:
+        raise HamlightError(tr("That is no longer the latest change. Use Edit > Undo."))
+    return action

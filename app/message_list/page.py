@@ -43,6 +43,9 @@ class MailPage(PaneSplitter):
     def _show_selection(self) -> None:
         if self.isHidden():
             return
+        if self.pane.is_behind:  # a key must not act on the rows that are about to go
+            self._selection.select([])
+            return
         ids = self.pane.list.selected_ids()
         self._selection.select(ids)
         self.reader.open(ids[0] if len(ids) == 1 else None, self.pane.query().search)

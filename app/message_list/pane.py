@@ -1,6 +1,8 @@
 """The middle pane. It decides when the list may change, so that no row moves under the pointer."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Literal
 
 from PySide6.QtCore import QEvent, Signal
@@ -67,6 +69,14 @@ class ListPane(QWidget):
         self.list.messages.score_without_labels(view == "check")
         self.header.recall_sorting(goes_by_arrival(view))
         self._read("chosen")
+        if self.is_behind:
+            self.selected.emit()
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the rows are still those of the view or the search that has just been left."""
+        listed = self._listed
+        return listed is not None and (listed.view, listed.search) != (self._view, self._search)
 
     def update_list(self) -> None:
         self._read("asked")
@@ -125,7 +135,7 @@ class ListPane(QWidget):
         if query != self._listed:
             reason = "chosen"
         same_view = self._listed is not None and self._listed.view == query.view
-        keep_at = self.list.currentIndex().row() if reason == "mail" else None
+        keep_at = self.list.open_row() if reason == "mail" else None
         last_look = self._overview.last_look(query.view)
         self._session.read(
             lambda library: query.run(library, open_id if same_view else None, keep_at, last_look),
@@ -141,6 +151,7 @@ class ListPane(QWidget):
         if query != self.query() or self._session.state is None:
             return
         old = self.list.messages.ids
+        reason = "asked" if listing.is_open_gone and reason != "chosen" else reason
         if query == self._listed and listing.ids == old:
             self._offer_update(False)
             self._mark_news(query, listing)
@@ -168,10 +179,11 @@ class ListPane(QWidget):
         same_query, self._listed = query == self._listed, query
         row = listing.row
         if row is None and listing.ids:
-            row = min(self.list.currentIndex().row(), len(listing.ids) - 1) if same_query else 0
+            old, at = self.list.messages.ids, max(self.list.open_row(), 0)
+            row = _nearest_left(old, at, listing.ids) if same_query else 0
         self._mark_news(query, listing)
         self._replacing = True
-        self.list.list_ids(listing.ids, None if row is None else max(row, 0), keep_place=same_query)
+        self.list.list_ids(listing.ids, row, keep_place=same_query)
         self._replacing = False
         self._offer_update(False)
         self._describe(query, len(listing.ids))
@@ -219,3 +231,9 @@ class ListPane(QWidget):
             self.header.count.setText(doubted if query.view == "check" else held)
             self._nothing.say(view.icon, tr("Nothing here"), view.about)
         self._stack.setCurrentWidget(self.list if count else self._nothing)
+
+
+def _nearest_left(old: Sequence[int], row: int, new: Sequence[int]) -> int:
+    """The new row of the next message that is still listed, or else of the one before."""
+    rows = {id_: place for place, id_ in enumerate(new)}
+    return next((rows[id_] for id_ in chain(old[row:], reversed(old[:row])) if id_ in rows), 0)

@@ -24,6 +24,7 @@ class Listing:
     news: News | None
     returning: int  # in a preview, how many would leave Junk
     guessed: int = 0  # in Spam and Ham, how many have no label
+    is_open_gone: bool = False  # the open message has been deleted or erased
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,18 +48,15 @@ class ListQuery:
         row = None
         with suppress(ValueError):
             row = ids.index(open_id) if open_id else None
-        if (
-            row is None
-            and open_id
-            and keep_at is not None
-            and not is_preview
-            and library.rows([open_id])
-        ):
-            ids.insert(keep_at, open_id)
-            row = min(keep_at, len(ids) - 1)
+        is_gone = False
+        if row is None and open_id:
+            is_gone = not library.rows([open_id]) or open_id in library.ids("deleted")
+            if keep_at is not None and not (is_gone or is_preview):
+                ids.insert(keep_at, open_id)
+                row = min(keep_at, len(ids) - 1)
         is_mixed = self.view in ("spam", "ham") and not self.search
         guessed = len(library.ids(cast(View, self.view), "is:unlabelled")) if is_mixed else 0
-        return Listing(ids, row, news, returning, guessed)
+        return Listing(ids, row, news, returning, guessed, is_gone)
 
     def fresh_ids(self, library: nbcore.Library) -> Steps[list[int]]:
         """The view by today's verdicts. The list may go by older ones, but an export may not."""

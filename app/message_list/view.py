@@ -55,14 +55,20 @@ class MessageList(QTableView):
             ids += self.messages.ids[part.top() : part.bottom() + 1]
         return ids
 
+    def open_row(self) -> int:
+        """The cursor's, unless Ctrl+click has left the cursor outside the selection."""
+        chosen, index = self.selectionModel(), self.currentIndex()
+        is_astray = chosen.hasSelection() and not chosen.isSelected(index)
+        return chosen.selection().at(0).top() if is_astray else index.row()
+
     def current_id(self) -> int | None:
-        row = self.currentIndex().row()
+        row = self.open_row()
         return self.messages.ids[row] if row >= 0 and self.selectionModel().hasSelection() else None
 
     def list_ids(self, ids: Sequence[int], row: int | None, *, keep_place: bool) -> None:
         """Show other ids with `row` selected. With `keep_place`, that row stays where it was."""
         scroll_bar = self.verticalScrollBar()
-        scrolled, old_row = scroll_bar.value(), self.currentIndex().row()
+        scrolled, old_row = scroll_bar.value(), self.open_row()
         first, last = self._visible_rows()
         self.messages.list_ids(ids)
         self.updateGeometries()
@@ -83,7 +89,7 @@ class MessageList(QTableView):
             self.selectionModel().setCurrentIndex(self.messages.index(row), flag)
 
     def step(self, rows: int) -> None:
-        self.select_row(max(self.currentIndex().row() + rows, 0))
+        self.select_row(max(self.open_row() + rows, 0))
 
     def fetch_visible(self) -> None:
         self.messages.fetch(*self._visible_rows(), key="visible rows")

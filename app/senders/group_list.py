@@ -105,7 +105,7 @@ def _paint_shares(painter: QPainter, bar: QRectF, group: SenderGroup) -> None:
         (group.ham - group.labelled_ham, theme.ham_tint),
         (group.labelled_ham, theme.ham_fill),
     ):
-        width = bar.width() * count / group.messages
+        width = bar.width() * count / max(group.messages, 1)
         painter.fillRect(QRectF(left, bar.y(), width, bar.height()), colour)
         left += width
     painter.restore()

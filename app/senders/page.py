@@ -1,12 +1,13 @@
 """The Senders page. The open group is the selection, so one key labels all of it."""
 
+from dataclasses import asdict, replace
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from nbcore.query import problem_in
-from nbcore.results import SenderGroup
+from nbcore.results import MailCounts, SenderGroup
 from ..core.selection import Selection
 from ..core.session import LibrarySession
 from ..theme.painting import font
@@ -57,7 +58,7 @@ class SendersPage(PaneSplitter):
         self._open()
 
     def _scrolled(self, position: int) -> None:
-        if position == self.list.verticalScrollBar().maximum() and self.list.count() == self._limit:
+        if position == self.list.verticalScrollBar().maximum() and self.list.count() >= self._limit:
             self._limit *= 2
             self._read()
 
@@ -76,6 +77,11 @@ class SendersPage(PaneSplitter):
     def _show(self, search: str, groups: list[SenderGroup]) -> None:
         if search == self._search and self._session.state:
             self._note.setText(tr("Matching mail only") if search else tr("The largest first"))
+            # Labels may take the open group out of a search, but no row may move under the keys.
+            current = self.list.current
+            if search and current and all(each.query != current.query for each in groups):
+                emptied = replace(current, **asdict(MailCounts(0, 0, 0, 0, 0, 0)))
+                groups.insert(self.list.currentRow(), emptied)
             self.list.fill(groups)
             self._open()
             if not groups:
@@ -102,6 +108,8 @@ class SendersPage(PaneSplitter):
             self._view.show_group(opened)
             self._right.setCurrentWidget(self._view)
             self._selection.select(opened.ids)
+            if not opened.ids:
+                self._say(tr("None of its mail matches any more"), "")
 
 
 def _with_heading(groups: GroupList, note: ElidedLabel) -> QWidget:

@@ -47,14 +47,15 @@ class QuestionQueue:
 
     def question(self, library: Library) -> TeachQuestion:
         """The first question still unanswered, so that Undo goes back to it, or else a new one."""
+        passed = {*self._skipped, *library.ids("deleted").tolist()}
         if self._is_checking and (check := library.spot_check()):
-            left = [id_ for id_ in check.unanswered if id_ not in self._skipped]
+            left = [id_ for id_ in check.unanswered if id_ not in passed]
             answered, skipped = (
                 check.size - len(check.unanswered),
                 len(check.unanswered) - len(left),
             )
             return TeachQuestion(next(iter(left), None), answered, skipped, check)
-        asked = [id_ for id_ in self._asked if id_ not in self._skipped]
+        asked = [id_ for id_ in self._asked if id_ not in passed]
         unanswered = [
             id_ for id_, label in zip(asked, library.labels(asked), strict=True) if not label
         ]

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from app import preferences
+from app.status.activity_strip import ActivityStrip
 from tests import mailbag
 from tests.app import driver
 
@@ -182,3 +183,15 @@ def test_letters_typed_into_search_label_nothing(user, trained):
     user.press("Ctrl+F", "S", "H")
     assert user.named("Search mail").text().lower() == "sh"
     assert trained.stats().views["unlabelled"] == 40
+
+
+def test_a_question_or_a_link_takes_back_only_the_action_that_it_names(user, trained):
+    user.press("Ctrl+Z")
+    trained.rules.set("example.org", "ham")
+    user.answer("Undo Import")
+    assert "no longer the latest change" in user.answer("OK")
+    user.press("S")
+    trained.rules.set("example.net", "ham")
+    driver.click(user.window.findChild(ActivityStrip), "Undo")
+    assert "no longer the latest change" in user.answer("OK")
+    assert (len(trained.rules.all()), trained.stats().messages) == (2, 100)

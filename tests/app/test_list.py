@@ -1,7 +1,11 @@
 """The views, the list, and when it is allowed to change."""
 
+import threading
+
 import numpy as np
+import pytest
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.services import resting
@@ -37,6 +41,49 @@ def test_search_narrows_the_view_and_escape_clears_it(user, trained):
     user.search("jackpot")
     user.press("J", "Esc")
     assert user.listed == 100
+
+
+def test_keys_do_not_reach_the_view_that_was_left_while_the_library_is_busy(user, trained):
+    released, commands = threading.Event(), user.window.commands
+    user.window.session.run(lambda _: released.wait())
+    try:
+        user.window.navigator.go_to("spam")
+        for command in (commands.delete, commands.select_all, commands.delete):
+            command.trigger()
+    finally:
+        released.set()
+    user.wait()
+    assert not len(trained.ids("deleted"))
+    user.press("Del")
+    assert len(trained.ids("deleted")) == 1
+
+
+def test_new_mail_keeps_the_selected_message_open_wherever_the_cursor_is(user, trained):
+    messages, subject = user.named("Messages"), user.subject
+    place = messages.visualRect(messages.model().index(3)).center()
+    for _ in range(2):
+        control = Qt.KeyboardModifier.ControlModifier
+        QTest.mouseClick(messages.viewport(), Qt.MouseButton.LeftButton, control, place)
+    mailbag.add(trained, mailbag.ham(1, start=90))
+    user.press("F5")
+    assert (user.listed, user.subject) == (101, subject)
+
+
+def test_deleting_opens_the_next_message_though_labelled_rows_leave(user, trained):
+    subjects = [row.subject for row in trained.messages("unlabelled")]
+    user.go_to("Unlabelled")
+    user.press("S", "J", "H", "J", "Del")
+    assert user.subject == subjects[3]
+
+
+@pytest.mark.parametrize("clear", [Library.delete, Library.remove])
+def test_the_open_message_leaves_the_list_even_as_other_mail_arrives(user, trained, clear):
+    subject, ids = user.subject, user.window.selection.ids
+    mailbag.add(trained, mailbag.ham(2, start=90))
+    user.named("Messages").setAttribute(Qt.WidgetAttribute.WA_UnderMouse)
+    user.window.session.run(lambda library: clear(library, ids))
+    user.wait()
+    assert user.listed == 101 and user.subject != subject
 
 
 def test_sorting_keeps_the_open_message(user, trained):

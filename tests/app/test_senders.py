@@ -37,6 +37,16 @@ def test_one_key_labels_a_group_and_one_undo_takes_it_back(open_window, mixed):
     assert mixed.stats().spam == 0
 
 
+def test_a_labelled_group_keeps_its_row_in_a_search(open_window, mixed):
+    user = open_window(mixed.path)
+    user.go_to("Senders")
+    user.search("is:unlabelled")
+    user.press("S")
+    assert "None of its mail matches any more" in user.sees
+    user.press("Down", "H")
+    assert (mixed.stats().spam, mixed.stats().ham) == (6, 3)
+
+
 def test_labelling_a_group_asks_before_it_overturns_a_label(open_window, mixed):
     mixed.mark([1], "ham")
     user = open_window(mixed.path)

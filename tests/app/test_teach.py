@@ -20,6 +20,15 @@ def test_each_answer_brings_a_new_question_and_the_pile_shrinks(open_window, lib
     assert user.named("Unsure messages left").value() == library.stats().views["unsure"] < 36
 
 
+def test_a_deleted_question_gives_way_to_the_next(user):
+    user.go_to("Teach")
+    first = user.subject
+    user.press("Del")
+    assert user.subject != first
+    user.press("Ctrl+Z")
+    assert user.subject == first
+
+
 def test_undo_goes_back_to_the_question(user):
     user.go_to("Teach")
     first = user.subject
