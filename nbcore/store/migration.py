@@ -81,6 +81,10 @@ def to_format2(db: Database) -> None:
         UPDATE messages SET flags = flags | {MessageFlag.STUB} WHERE flags & {MessageFlag.PARTIAL}
             AND id IN (SELECT id FROM places WHERE source LIKE '%.emlx');
         -- Format 1 took some different messages for one. Reading these again tells them apart.
+        -- They come as older mail, which waits for a preview, since the user may have rescued them.
+        UPDATE remote_folders SET backlog_below = (
+            SELECT coalesce(max(uid) + 1, 0) FROM remote_copies WHERE folder = remote_folders.id
+        ) WHERE role = 'inbox';
         DELETE FROM remote_copies
             WHERE folder IN (SELECT id FROM remote_folders WHERE role = 'inbox') AND delivery IN (
                 SELECT id FROM deliveries
