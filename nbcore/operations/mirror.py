@@ -184,6 +184,23 @@ class Mirror:
     def follow_some(self) -> int | None:
         return user_moves.follow_some(self._core, self._account)
 
+    def keep_out_of_junk(self, ids: Iterable[int]) -> None:
+        with self._core.change(Change.SOURCES):
+            identities.add_rescued(self._db, ids)
+
+    def note_dragged(self, source: StoredFolder, uids: Collection[int], into_junk: bool) -> None:
+        """The move has been learned as a click. Following it too would outlast an undo."""
+        db, left = self._db, "inbox" if into_junk else "junk"
+        with self._core.change(Change.SOURCES):
+            moved = set(deliveries.messages_by_uid(db, source.id, uids).values())
+            deliveries.drop_copies(db, source.id, uids)  # which unsettles their deliveries
+            unsettled = deliveries.unsettled(db, self._id, limit=-1)
+            ids = [
+                each.id for each in unsettled if each.message in moved and left not in each.folders
+            ]
+            deliveries.forget_twins_sides(db, ids)
+            deliveries.put_in(db, "junk" if into_junk else "inbox", ids)
+
     def finish_learning(self) -> Steps[None]:
         return receiving.finish(self._core)
 

@@ -1,6 +1,7 @@
 """All of Thunderbird's accounts: passes over them, and what the user does in them."""
 
 import time
+from collections import defaultdict
 from contextlib import suppress
 
 from nbcore import steps
@@ -10,7 +11,7 @@ from nbcore.results import Label
 from nbcore.sources import Role
 from nbcore.thunderbird.link import CommandError, Link
 from nbcore.thunderbird.listing import Listing, fetch, role_of
-from nbcore.thunderbird.marking import mark_inbox
+from nbcore.thunderbird.marking import mark_folder, set_marks
 from nbcore.thunderbird.moving import Mover
 from nbcore.thunderbird.protocol import (
     SPAM_TAG,
@@ -68,8 +69,9 @@ class Mailboxes:
         self._movers[reader].finish()
         while reader.mirror.follow_some() is not None:
             pass
-        for inbox in reader.with_role("inbox"):
-            mark_inbox(reader, inbox)
+        for listing in reader.listings.values():
+            if listing.role != "junk":  # there the marks change when the mail is moved out
+                mark_folder(reader, listing)
         if not any(listing.older for listing in reader.listings.values()):
             steps.run(reader.mirror.finish_learning())
         if time.time() - (self.library.accounts.get(reader.account.id).synced or 0) > _NOTE_SECONDS:
@@ -102,8 +104,11 @@ class Mailboxes:
         return reader.mirror.messages_by_uid(reader.stored(listing), [uid]).get(uid)
 
     def _changed(self, event: Changed) -> None:
-        label = self._label_of_move(event) if event.selected else None
-        known = {header.key: self.known(header) for header in event.gone if label}
+        implied = self._label_of_move(event)
+        label = implied if event.selected else None
+        known = {each.key: self.known(each) for each in event.gone if label or implied == "ham"}
+        if label:
+            self._note_dragged(event.gone, label)
         listings = {listing.id: listing for listing in self.listings()}
         for header in event.gone:
             if header.folder in listings:
@@ -113,8 +118,37 @@ class Mailboxes:
                 listings[header.folder].add(header)
         if label:
             is_one_each = len(known) == len(event.come)
-            ids = [(is_one_each and known.get(each.key)) or self._take(each) for each in event.come]
-            self.library.mark(ids, label)
+            ids = [
+                (is_one_each and known.get(each.key)) or self._take_or_defer(each, label)
+                for each in event.come
+            ]
+            self.library.mark(filter(None, ids), label)
+            if label == "ham" and (place := self._place(event.come[0])):
+                place[0].mirror.keep_out_of_junk(filter(None, ids))
+        elif implied == "ham":  # with no record of it in Junk, it would pass for new mail
+            for header in event.come:
+                if not known.get(header.key) and not self.known(header):
+                    self._defer(header, None)
+
+    def _note_dragged(self, gone: list[Header], label: Label) -> None:
+        uids: defaultdict[tuple[Reader, Listing], list[int]] = defaultdict(list)
+        for reader, listing, uid in filter(None, map(self._place, gone)):
+            uids[reader, listing].append(uid)
+        for (reader, listing), dragged in uids.items():
+            reader.mirror.note_dragged(reader.stored(listing), dragged, label == "spam")
+
+    def _take_or_defer(self, header: Header, label: Label) -> int | None:
+        """Its id. If it cannot be fetched now, it gets the label once it has been."""
+        try:
+            return self.known(header) or self._take(header)
+        except CommandError:
+            self._defer(header, label)
+            return None
+
+    def _defer(self, header: Header, label: Label | None) -> None:
+        if place := self._place(header):
+            reader, listing, uid = place
+            reader.defer(listing, {uid: label})
 
     def _label_of_move(self, event: Changed) -> Label | None:
         sources, targets = set(map(self._role, event.gone)), set(map(self._role, event.come))
@@ -132,7 +166,11 @@ class Mailboxes:
             return
         if event.selected and not (header.junk and SPAM_TAG in header.tags):
             self.no_moves_until = time.monotonic() + _YIELD_SECONDS
-            self.label(header, "spam" if header.junk else "ham")
+            label: Label = "spam" if header.junk else "ham"
+            if id := self._take_or_defer(header, label):
+                self.library.mark([id], label)
+            if SPAM_TAG in header.tags:  # or the user's next junk mark would pass for Hamlight's
+                set_marks(self.link, header, None)
         elif header.junk and place and (id := self.known(header)):  # some filter's doing
             place[0].mirror.note_marked([id])
 

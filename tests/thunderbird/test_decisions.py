@@ -1,6 +1,7 @@
 """What the host decides, with a stand-in for Thunderbird."""
 
 import random
+from email.utils import parseaddr
 
 import pytest
 
@@ -11,7 +12,7 @@ from nbcore.results import WARNINGS
 from nbcore.sources import RawMessage
 from nbcore.thunderbird import mailboxes
 from nbcore.thunderbird.link import CommandError
-from nbcore.thunderbird.protocol import SPAM_TAG, UNSURE_TAG, Look, Replied
+from nbcore.thunderbird.protocol import SPAM_TAG, UNSURE_TAG, Changed, Look, Replied
 from tests import mailbag
 from tests.thunderbird.journey import ham, spam
 from tests.thunderbird.stand_in import KilledError, StandIn
@@ -130,6 +131,118 @@ def test_dragging_mail_out_of_junk_rescues_it_for_good(moving):
     moving.library.mark([id_of(moving, "a")], None)
     moving.settle()
     assert moving.subjects("Inbox") == ["a"]
+
+
+def look(bird):
+    bird.frames.append(Look())
+    bird.settle()
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize("selected", [False, True])
+def test_a_rescue_of_mail_that_cannot_be_fetched_is_kept(moving, selected, restarts):
+    moving.put(spam("a"), "Junk")
+    moving.before["raw"] = CommandError("offline")
+    moving.drag("a", "Inbox", selected)
+    if restarts:
+        moving.restart()
+    look(moving)
+    assert marks(moving, "a") == ("Inbox", False, ())
+    assert labels(moving) == ({"a": "ham"} if selected else {})
+
+
+def test_one_message_that_cannot_be_fetched_loses_no_click_on_the_others(moving):
+    gone = [moving.put(spam(subject), "Junk") for subject in "ab"]
+    come = [moving._shift(each.id, "Inbox").come[0] for each in gone]
+    moving.before["raw"] = CommandError("offline")
+    moving.frames.append(Changed(gone, come, selected=True))
+    moving.settle()
+    assert labels(moving) == {"b": "ham"}
+    look(moving)
+    assert (moving.subjects("Inbox"), labels(moving)) == (["a", "b"], {"a": "ham", "b": "ham"})
+
+
+@pytest.mark.parametrize("changes_mind", [False, True])
+def test_a_junk_click_waits_for_its_message_and_yields_to_a_later_one(bird, changes_mind):
+    bird.before["raw"] = CommandError("offline")
+    bird.arrive(ham("a"))
+    bird.before["raw"] = CommandError("offline")
+    bird.change("a", selected=True, junk=True)
+    if changes_mind:
+        bird.change("a", selected=True, junk=False)
+    look(bird)
+    assert labels(bird) == {"a": "ham" if changes_mind else "spam"}
+
+
+@pytest.mark.parametrize("how", ["drag", "move_elsewhere", "closed"])
+def test_mail_that_is_rescued_before_junk_has_been_read_stays(moving, how):
+    moving.uses["Spam"] = ["junk"]
+    moving.put(spam("a"), "Spam")
+    moving.host.step(Look())
+    moving.host.step(None)
+    moving.put(spam("new"), date=4e9)
+    if how == "closed":
+        moving._shift(moving.find("a").id, "Inbox")
+        moving.restart()
+    else:
+        getattr(moving, how)("a", "Inbox")
+    look(moving)
+    assert (marks(moving, "a"), labels(moving)) == (("Inbox", False, ()), {})
+    assert moving.subjects("Inbox") == ["a"]
+
+
+def test_mail_that_a_phone_rescues_before_it_could_be_fetched_stays(moving):
+    moving.before["raw"] = CommandError("offline")
+    moving.arrive(spam("a"), folder="Junk")
+    moving.move_elsewhere("a", "Inbox")
+    assert (marks(moving, "a"), labels(moving)) == (("Inbox", False, ()), {})
+
+
+@pytest.mark.parametrize(("source", "target"), [("Inbox", "Junk"), ("Junk", "Inbox")])
+def test_undoing_a_drag_takes_its_label_off(moving, source, target):
+    moving.arrive((ham if source == "Inbox" else spam)("a"), folder=source, read=True)
+    moving.drag("a", target, selected=True)
+    assert labels(moving)
+    moving.library.undo()
+    moving.settle()
+    assert (moving.subjects(target), labels(moving)) == (["a"], {})
+
+
+def test_a_phone_can_take_back_a_drag_to_junk(moving):
+    moving.arrive(ham("a"), read=True)
+    moving.drag("a", "Junk", selected=True)
+    moving.move_elsewhere("a", "Inbox")
+    assert (moving.subjects("Inbox"), labels(moving)) == (["a"], {"a": "ham"})
+
+
+def test_neither_unticking_nor_a_rule_says_not_junk_for_the_user(bird):
+    """An import of the profile would take that for a ham label."""
+    bird.arrive(spam("a"))
+    bird.ask("Start", 1, [], [id_of(bird, "a")])
+    (row,) = bird.library.rows([id_of(bird, "a")])
+    bird.library.rules.set(parseaddr(row.sender)[1], "ham")
+    look(bird)
+    assert marks(bird, "a") == ("Inbox", True, (SPAM_TAG,))
+    bird.change("a", selected=True, junk=False)
+    assert (marks(bird, "a"), labels(bird)) == (("Inbox", False, ()), {"a": "ham"})
+
+
+def test_the_junk_button_works_on_tagged_mail_outside_the_inbox(bird):
+    bird.arrive(spam("a"))
+    bird.drag("a", "Kept", selected=True)
+    bird.change("a", selected=True, junk=False)
+    assert (marks(bird, "a"), labels(bird)) == (("Kept", False, ()), {"a": "ham"})
+    bird.change("a", selected=True, junk=True)
+    assert labels(bird) == {"a": "spam"}
+
+
+def test_a_ham_label_takes_the_marks_off_in_any_folder_that_is_read(bird):
+    bird.ask("Learn", {"Kept": "auto"})
+    bird.arrive(spam("a"))
+    bird.drag("a", "Kept")
+    bird.library.mark([id_of(bird, "a")], "ham")
+    bird.settle()
+    assert marks(bird, "a") == ("Kept", False, ())
 
 
 def test_what_filters_do_teaches_nothing(bird):
